@@ -30,3 +30,12 @@ def as_ids(values: ArrayLike, count: int, name: str) -> np.ndarray:
             f"numbered from 0 to {count - 1}."
         )
     return ids.astype(np.intp, copy=False)
+
+
+def require_generator(rng: object) -> None:
+    """Refuse a seed, or anything else, where a random generator belongs."""
+    if not isinstance(rng, np.random.Generator):
+        raise TypeError(
+            f"`rng` must be a random generator, not {rng!r:.40}. Make one with "
+            "`rng = np.random.default_rng(0)`, and pass it to everything that needs one."
+        )
