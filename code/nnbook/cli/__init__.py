@@ -7,7 +7,13 @@ from collections.abc import Sequence
 from importlib import metadata
 from typing import NoReturn
 
-from nnbook.cli import book_commands, model_commands, paper_commands, site_commands
+from nnbook.cli import (
+    book_commands,
+    model_commands,
+    paper_commands,
+    site_commands,
+    train_command,
+)
 from nnbook.nn.history import Diverged
 
 
@@ -25,6 +31,7 @@ def _parser() -> argparse.ArgumentParser:
         "--version", action="version", version=metadata.version("nnbook")
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    train_command.add_to(commands)
     model_commands.add_to(commands)
     paper_commands.add_to(commands)
     book_commands.add_to(commands)
