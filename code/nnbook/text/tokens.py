@@ -3,7 +3,13 @@
 import re
 import unicodedata
 
-_WORD_OR_MARK = re.compile(r"\w+(?:'\w+)*|[^\w\s]")
+# Python's \w leaves out the vowel signs and accents that many scripts attach to a letter.
+COMBINING_MARKS = "".join(
+    c for c in map(chr, range(0x10000)) if unicodedata.category(c)[0] == "M"
+)
+# Persian, Sinhala and others also write invisible joiners inside words.
+_LETTERS = rf"\w[\w{COMBINING_MARKS}\u200c\u200d]*"
+_WORD_OR_MARK = re.compile(rf"{_LETTERS}(?:'{_LETTERS})*|[^\w\s]")
 _TYPOGRAPHY = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "\ufeff": None, "\xad": None}
 )
