@@ -3,7 +3,7 @@ import re
 import pytest
 
 from nnbook.lm.pronouncing import PHONEMES
-from nnbook.text.datasets import package_file
+from nnbook.text.package_files import package_file
 from nnbook.text.pronunciations import pronouncing_dictionary
 
 

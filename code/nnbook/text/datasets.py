@@ -4,11 +4,12 @@ import csv
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from importlib import metadata
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+
+from nnbook.text.package_files import package_file
+from nnbook.text.speeches import state_of_the_union
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +60,6 @@ def speech_paragraphs() -> Split:
     Each half-century gives 35 years to training, 5 to validation and 10 to testing, so
     no speech is divided. A paragraph that a later speech repeats is kept only once.
     """
-    # Imported here because that module needs `package_file` from this one.
-    from nnbook.text.speeches import state_of_the_union
-
     years: dict[str, int] = {}
     for speech in state_of_the_union(1800, 1999):
         for paragraph in speech.paragraphs:
@@ -78,11 +76,6 @@ def speech_paragraphs() -> Split:
         return LabelledTexts(texts, np.array([(years[t] - 1800) // 50 for t in texts]))
 
     return Split(*map(paragraphs_of, [slice(35), slice(35, 40), slice(40, 50)]))
-
-
-def package_file(package: str, path: str) -> Path:
-    """Find a data file of an installed package, without importing the package."""
-    return Path(str(metadata.distribution(package).locate_file(path)))
 
 
 def _movie_reviews(source: str) -> dict[str, int]:

@@ -4,7 +4,7 @@ import hashlib
 import re
 from typing import NamedTuple
 
-from nnbook.text.datasets import package_file
+from nnbook.text.package_files import package_file
 
 Pronunciation = tuple[str, ...]
 Dictionary = dict[str, list[Pronunciation]]
