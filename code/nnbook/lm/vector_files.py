@@ -5,44 +5,84 @@ The two differ only in that word2vec's first line gives the numbers of rows and 
 
 import gzip
 import re
-import zlib
-from collections.abc import Generator, Iterator
-from contextlib import closing
+import textwrap
+import warnings
+from collections.abc import Iterable
+from contextlib import closing, suppress
 from itertools import chain, islice
 from pathlib import Path
+from statistics import mode
+from typing import NamedTuple
 
 import numpy as np
 
 from nnbook.lm.vectors import WordVectors
+from nnbook.text.files import stream_lines, wrong_encoding
 
-_GZIP_SIGNATURE = b"\x1f\x8b"
 _HEADER = re.compile(r"([0-9]+)[ \t]+([0-9]+)")
 # Not str.split: published files have words that hold a no-break space.
 _FIELD = re.compile(r"[^ \t\r\n]+")
+_NOT_TEXT = re.compile("[\udc80-\udcff]")  # bytes that could not be decoded
+_CUT_SHORT = re.compile("[^\udc80-\udcff]*[\udcc2-\udcf4][\udc80-\udcbf]{0,2}")
+_BINARY = re.compile("[\0-\x08]")
+_SAMPLE = 100  # rows that settle the width, and whether to read on
+_MOST_LISTED = 20
+
+
+class _Fault(NamedTuple):
+    number: int
+    word: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"line {self.number}: {self.reason}"
 
 
 def read_vectors(
     path: str | Path, limit: int | None = None, encoding: str = "utf-8"
 ) -> WordVectors:
-    """Read either format, plain or gzipped. `limit` stops after that many rows."""
+    """Read either format, plain or gzipped. `limit` stops after that many rows.
+
+    A row that cannot be used is left out, with a warning that gives its line.
+    """
     path = Path(path).expanduser()
     if limit is not None and limit < 1:
         raise ValueError(f"limit must be at least 1, not {limit}.")
-    with closing(_lines(path, encoding)) as lines:
+    with closing(stream_lines(path, encoding)) as file:
+        lines = (
+            (number, text)
+            for number, line in enumerate(file, start=1)
+            if (text := line.strip(" \t\n"))
+        )
         first = next(lines, None)
         if first is None:
             raise ValueError(f"{path} is empty.")
         header = _HEADER.fullmatch(first[1])
-        width = int(header[2]) if header else len(_FIELD.findall(first[1])) - 1
-        body = lines if header else chain([first], lines)
-        rows = _rows(islice(body, limit), width, path)
-    if header and len(rows) != min(int(header[1]), limit or int(header[1])):
+        body = islice(lines if header else chain([first], lines), limit)
+        sample = list(islice(body, _SAMPLE))
+        if not sample:
+            raise ValueError(f"{path} has a header and no vectors.")
+        usual = mode(len(_FIELD.findall(line)) - 1 for _, line in sample)
+        width = int(header[2]) if header else usual
+        # Trying the sample first spares reading gigabytes of the wrong kind of file.
+        _rows(sample, width, path, encoding)
+        rows, faults = _rows(chain(sample, body), width, path, encoding)
+
+    if _in_another_encoding(rows, faults):
+        raise wrong_encoding(path, encoding)
+    found = len(rows) + len(faults)
+    if header and found != min(int(header[1]), limit or int(header[1])):
         raise ValueError(
             f"{path}, line {first[0]}: the header promises {int(header[1]):,} words, "
-            f"but {len(rows):,} follow. Is the file complete?"
+            f"but {found:,} follow. If the file is complete, delete that line."
         )
-    if not rows:
-        raise ValueError(f"{path} has a header and no vectors.")
+    if faults:
+        listed = [*map(str, faults[:_MOST_LISTED])]
+        if len(faults) > _MOST_LISTED:
+            others = ", ".join(str(fault.number) for fault in faults[_MOST_LISTED:])
+            listed.append(f"also lines {textwrap.shorten(others, 500)}")
+        summary = f"{path}: left out {len(faults):,} of {found:,} rows."
+        warnings.warn("\n  ".join([summary, *listed]), stacklevel=2)
     return WordVectors(list(rows), np.stack(list(rows.values())))
 
 
@@ -62,55 +102,64 @@ def write_vectors(vectors: WordVectors, path: str | Path, header: bool = True) -
             print(word, *row, file=file)
 
 
-def _lines(path: Path, encoding: str) -> Generator[tuple[int, str], None, None]:
-    """The lines that are not blank, with their numbers, read only as they are needed."""
-    with path.open("rb") as raw:
-        opener = gzip.open if raw.read(2) == _GZIP_SIGNATURE else open
-    try:
-        with opener(path, "rt", encoding=encoding) as file:
-            for number, line in enumerate(file, start=1):
-                if text := line.removeprefix("\ufeff").strip(" \t\n"):
-                    yield number, text
-    except UnicodeError as error:
-        raise ValueError(
-            f"{path} is not {encoding} text. Name its encoding, as in encoding='latin-1'. "
-            "A .zip must be unpacked first, and word2vec's .bin files cannot be read."
-        ) from error
-    except LookupError as error:
-        raise ValueError(f"{encoding!r} is not a known text encoding.") from error
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise ValueError(f"{path} is a damaged gzip file: {error}.") from error
-
-
 def _rows(
-    lines: Iterator[tuple[int, str]], width: int, path: Path
-) -> dict[str, np.ndarray]:
+    lines: Iterable[tuple[int, str]], width: int, path: Path, encoding: str
+) -> tuple[dict[str, np.ndarray], list[_Fault]]:
+    """The good rows and the bad. If most are bad, it is the file that is wrong."""
     rows: dict[str, np.ndarray] = {}
+    faults, binary = [], False
     for number, line in lines:
-        place = f"{path}, line {number}"
         word, *fields = _FIELD.findall(line)
-        if not fields:
-            raise ValueError(
-                f"{place}: expected a word and its numbers, with spaces between, "
-                f"but found {line!r:.40}."
-            )
-        if len(fields) != width:
-            raise ValueError(
-                f"{place}: expected {width} numbers after {word!r:.40}, "
-                f"as the first line has it, but found {len(fields)}."
-            )
-        if word in rows:
-            raise ValueError(f"{place}: {word!r:.40} already has a vector.")
-        rows[word] = np.array([_number(field, place) for field in fields], np.float32)
-    return rows
+        try:
+            vector = _vector(word, fields, width)
+            if _NOT_TEXT.search(word):
+                shown = _NOT_TEXT.sub("\ufffd", word)
+                raise ValueError(f"{shown!r:.40} holds a broken character.")
+            if word in rows:
+                raise ValueError(f"{word!r:.40} already has a vector.")
+            rows[word] = vector
+        except ValueError as error:
+            faults.append(_Fault(number, word, str(error)))
+            binary = binary or bool(_BINARY.search(line))
+    if len(faults) <= len(rows):
+        return rows, faults
+    if binary:
+        raise ValueError(
+            f"{path} is a binary file. Vectors must be plain text, a word and its numbers "
+            "on each line: word2vec's and fastText's .bin files cannot be read."
+        )
+    if _in_another_encoding(rows, faults):
+        raise wrong_encoding(path, encoding)
+    raise ValueError(f"{path}, {faults[0]} Most of its rows cannot be used.")
 
 
-def _number(field: str, place: str) -> float:
-    try:
-        if (
-            abs(value := float(field)) < 3e38
-        ):  # false for nan, inf and too big for float32
+def _vector(word: str, fields: list[str], width: int) -> np.ndarray:
+    if not fields:
+        raise ValueError(
+            "expected a word and its numbers, with spaces between, "
+            f"but found {word!r:.40}."
+        )
+    if len(fields) != width:
+        advice = " A word cannot hold a space." if len(fields) > width else ""
+        raise ValueError(
+            f"expected {width} numbers after {word!r:.40}, "
+            f"but found {len(fields)} items.{advice}"
+        )
+    return np.array([_number(field) for field in fields], np.float32)
+
+
+def _number(field: str) -> float:
+    with suppress(ValueError):
+        if abs(value := float(field)) < 3e38:  # not nan, inf or too big for float32
             return value
-    except ValueError:
-        pass
-    raise ValueError(f"{place}: {field!r:.40} is not a usable number, such as -0.25.")
+    raise ValueError(f"{field!r:.40} is not a usable number, such as -0.25.")
+
+
+def _in_another_encoding(rows: Iterable[str], faults: list[_Fault]) -> bool:
+    """Whether broken words are the rule outside ASCII, and are not just cut short.
+
+    word2vec cuts a long word at a fixed byte, which may fall inside its last character.
+    """
+    broken = [fault.word for fault in faults if _NOT_TEXT.search(fault.word)]
+    whole = sum(not word.isascii() for word in rows)
+    return len(broken) > max(whole, 1) and not all(map(_CUT_SHORT.fullmatch, broken))

@@ -48,8 +48,10 @@ def stream_lines(path: Path, encoding: str = "utf-8") -> Generator[str, None, No
     with _opened(path) as file:
         _, used = _decode(file.peek(4)[:4], encoding, "ignore")
         try:
-            for line in io.TextIOWrapper(file, used.codec_info.name, "surrogateescape"):
-                yield line.removeprefix("\ufeff")
+            with io.TextIOWrapper(
+                file, used.codec_info.name, "surrogateescape"
+            ) as text:
+                yield from (line.removeprefix("\ufeff") for line in text)
         except UnicodeError as error:
             raise wrong_encoding(path, used.name) from error
 
