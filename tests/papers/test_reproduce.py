@@ -6,7 +6,7 @@ from nnbook.cli import main
 from nnbook.lm import load
 from nnbook.papers import data, reproduce, results
 from nnbook.papers.rows import MIXED, ROWS
-from nnbook.text.tokenisers import LineTokeniser
+from nnbook.text.tokenisers import CharacterTokeniser, LineTokeniser
 from tests.lm.samples import story
 
 PARTS = {
@@ -22,11 +22,11 @@ def folder(tmp_path, monkeypatch):
     folder.mkdir()
     for name, text in PARTS.items():
         (folder / f"ptb.{name}.txt").write_text(text, encoding="utf-8")
-        monkeypatch.setitem(
-            data.TREEBANK_TOKENS, name, len(LineTokeniser().tokenize(text))
-        )
+        contents = data._contents(LineTokeniser().tokenize(text))
+        monkeypatch.setitem(data._STANDARD, f"ptb.{name}.txt", contents)
     (folder / "input.txt").write_text(PARTS["train"], encoding="utf-8")
-    monkeypatch.setattr(data, "SHAKESPEARE_CHARACTERS", len(PARTS["train"]))
+    contents = data._contents(CharacterTokeniser().tokenize(PARTS["train"]))
+    monkeypatch.setitem(data._STANDARD, "input.txt", contents)
     for name, row in ROWS.items():
         if row.recipe:
             recipe = row.recipe._replace(
@@ -74,17 +74,20 @@ def test_the_test_set_is_scored_once_across_an_interrupt_and_a_rerun(
     for _ in range(2):
         resumed = reproduce.reproduce("rnn", folder, tmp_path / "out")
         assert (resumed.test, resumed.curve) == (unbroken.test, unbroken.curve)
-    assert scored.count(data.TREEBANK_TOKENS["test"]) == 1
+    assert scored.count(data._STANDARD["ptb.test.txt"].tokens) == 1
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
 @pytest.mark.parametrize("read", [data.penn_treebank, data.tiny_shakespeare])
-def test_files_as_windows_saves_them_give_the_same_corpus(folder, read):
+def test_files_as_windows_saves_them_give_the_same_corpus(folder, read, encoding):
     clean = read(folder)
     for path in list(folder.iterdir()):
         text = "\ufeff" + path.read_text(encoding="utf-8").rstrip().replace(
             "\n", "\r\n"
         )
-        path.with_name(f"{path.name}.gz").write_bytes(gzip.compress(text.encode()))
+        path.with_name(f"{path.name}.gz").write_bytes(
+            gzip.compress(text.encode(encoding))
+        )
         path.unlink()
     assert reproduce._fingerprint(read(folder)) == reproduce._fingerprint(clean)
 
@@ -100,6 +103,31 @@ def test_the_wrong_data_is_named(folder, capsys):
     assert "first reproduce kneser-ney" in refusal(capsys, "mixture", folder)
     (folder / "ptb.test.txt").write_text("too short\n")
     assert "has 3 tokens" in refusal(capsys, "rnn", folder)
+
+
+@pytest.mark.parametrize("name", data._STANDARD)
+@pytest.mark.parametrize(
+    "alter",
+    [
+        lambda text: text.replace("cat", "dog", 1),
+        lambda text: text.replace("cat", "yak"),  # every id may stay as it was
+        lambda text: "".join(reversed(text.splitlines(keepends=True))),
+    ],
+    ids=["one word", "a word renamed", "lines reordered"],
+)
+def test_altered_data_of_the_right_length_is_refused(folder, capsys, name, alter):
+    path = folder / name
+    path.write_text(alter(path.read_text(encoding="utf-8")), encoding="utf-8")
+    row = "shakespeare" if name == "input.txt" else "kneser-ney"
+    said = refusal(capsys, row, folder)
+    assert f"not the standard {name}" in said and "has been changed" in said
+    assert not (folder.parent / "reproduced").exists()
+
+
+def test_no_option_is_suggested_that_the_command_lacks(folder, capsys):
+    (folder / "ptb.test.txt").write_bytes("un café noir".encode("cp1252"))
+    said = refusal(capsys, "rnn", folder)
+    assert "unaltered copy" in said and "--encoding" not in said
 
 
 @pytest.mark.parametrize("name", ["rnn.model", "rnn.json", "rnn.checkpoint"])
