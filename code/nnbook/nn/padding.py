@@ -1,12 +1,16 @@
 """Putting sequences of different lengths into one batch."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from typing import NamedTuple
 
 import numpy as np
 
+from nnbook.nn.rows import by_position, require_batching
+
 Sequences = Sequence[Sequence[int] | np.ndarray]
+
+IGNORE = -100  # a target that losses and scores leave out, as in PyTorch
 
 
 class Padded(NamedTuple):
@@ -15,18 +19,57 @@ class Padded(NamedTuple):
     ids: np.ndarray
     mask: np.ndarray
 
+    @property
+    def lengths(self) -> np.ndarray:
+        """The number of real tokens in each row."""
+        return self.mask.sum(axis=1)
 
-def pad(sequences: Sequences, steps: int | None = None) -> Padded:
+
+def pad(sequences: Sequences | Padded, steps: int | None = None) -> Padded:
     """Fill each sequence out with zeros, to the length of the longest or to `steps`."""
-    lengths = np.array([len(sequence) for sequence in sequences])
-    if not lengths.size or not lengths.all():
-        raise ValueError("A batch needs a sequence, and every sequence needs a token.")
+    rows = _rows(sequences)
+    if not rows:
+        raise ValueError("A batch needs a sequence, and there is none.")
+    lengths = np.array([len(row) for row in rows])
     if steps is not None and steps < lengths.max():
-        raise ValueError(f"{lengths.max()} tokens do not fit into {steps} steps.")
+        raise ValueError(
+            f"{lengths.max()} tokens do not fit into {steps} steps. "
+            f"To shorten the long sequences, pass `[row[:{steps}] for row in sequences]`."
+        )
+    tokens = np.concatenate(rows)
+    if tokens.ndim != 1 or tokens.dtype.kind not in "biuf" or np.any(tokens % 1):
+        raise TypeError(
+            f"Only whole numbers can be padded, but the sequences begin {rows[0]!r:.40}. "
+            "Number words with `vocabulary.encode(tokens)`, and tags with `encode_labels`."
+        )
     mask = np.arange(steps or lengths.max()) < lengths[:, None]
     ids = np.zeros(mask.shape, np.intp)
-    ids[mask] = np.concatenate(sequences)
+    ids[mask] = tokens
     return Padded(ids, mask)
+
+
+def _is_sequence(value: object) -> bool:
+    return isinstance(value, Sized) and not isinstance(value, str)
+
+
+def _rows(sequences: Sequences | Padded) -> Sequences:
+    """A list of the sequences, none of them empty."""
+    if isinstance(sequences, Padded):
+        return [ids[real] for ids, real in zip(*sequences, strict=True)]
+    rows = list(by_position(sequences))
+    for number, row in enumerate(rows):
+        if not _is_sequence(row):
+            raise TypeError(
+                f"Each sequence must be a list of ids, but number {number} is {row!r:.40}. "
+                "Turn a text into ids with `vocabulary.encode(tokenize(text))`, and put a "
+                "single sequence in a list: `[ids]`."
+            )
+        if len(row) == 0:
+            raise ValueError(
+                f"Sequence {number}, counting from 0, is empty, and every sequence needs a "
+                "token. Leave out the empty ones together with their targets."
+            )
+    return rows
 
 
 class PaddedBatches:
@@ -43,15 +86,17 @@ class PaddedBatches:
         batch_size: int = 64,
         rng: np.random.Generator | None = None,
     ) -> None:
-        if len(sources) != len(targets):
-            raise ValueError(
-                f"There are {len(sources)} sources but {len(targets)} targets."
+        if not all(map(_is_sequence, by_position(targets))):
+            raise TypeError(
+                "PaddedBatches pairs each sequence with another sequence, as in translation. "
+                "For sentences with one label each, use `Batches(pad(ids), labels)`."
             )
-        if len(targets) == 0 or batch_size < 1:
+        self.sources, self.targets = _rows(sources), _rows(targets)
+        if len(self.sources) != len(self.targets):
             raise ValueError(
-                "Batches need at least one example, and a size of at least 1."
+                f"There are {len(self.sources)} sources but {len(self.targets)} targets."
             )
-        self.sources, self.targets = sources, targets
+        require_batching(len(self.targets), batch_size, rng)
         self.batch_size, self.rng = batch_size, rng
 
     def __len__(self) -> int:
