@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nnbook.nn.arrays import require_generator
 from nnbook.nn.functional import cat, softmax
 from nnbook.nn.initialisers import Initialiser, xavier_normal
 from nnbook.nn.layers import Linear
+from nnbook.nn.masks import checked_mask, combine_masks
 from nnbook.nn.module import Module
 from nnbook.nn.tensor import Tensor
 
@@ -20,8 +22,7 @@ def attention(
     """
     scores = (queries * keys.shape[-1] ** -0.5) @ keys.T  # (queries, keys)
     if visible is not None:
-        if not visible.any(axis=-1).all():
-            raise ValueError("Every query must be able to see at least one key.")
+        visible = checked_mask(visible, scores.shape)  # every query must see a key
         scores = scores + np.where(visible, 0, -np.inf)  # exp(-inf) is exactly 0
     weights = softmax(scores)
     return weights @ values, weights
@@ -48,7 +49,12 @@ class Attended(NamedTuple):
 
 
 class SelfAttention(Module):
-    """Causal self-attention with several heads, each on its own slice of the width."""
+    """Self-attention with several heads, each on its own slice of the width.
+
+    It is causal unless `is_causal=False`. A call may hide more: `mask`, of shape
+    (batch, steps), is False at padding, and `visible[..., i, j]` is False where step i
+    may not look at step j.
+    """
 
     def __init__(
         self,
@@ -56,18 +62,29 @@ class SelfAttention(Module):
         heads: int,
         rng: np.random.Generator,
         init: Initialiser = xavier_normal,
+        *,
+        is_causal: bool = True,
     ) -> None:
+        require_generator(rng)
         if heads < 1 or width % heads:
             raise ValueError(
                 f"A width of {width} cannot be cut into {heads} equal heads."
             )
-        self.heads = heads
+        self.heads, self.is_causal = heads, is_causal
         self.query, self.key, self.value, self.mix = (
             Linear(width, width, rng, init) for _ in range(4)
         )
 
-    def forward(self, x: Tensor, cache: KeysAndValues | None = None) -> Attended:
+    def forward(
+        self,
+        x: Tensor,
+        cache: KeysAndValues | None = None,
+        *,
+        mask: np.ndarray | None = None,
+        visible: np.ndarray | None = None,
+    ) -> Attended:
         """Attend over x, of shape (batch, steps, width), and over the steps in `cache`."""
+        self._check(x, cache)
         batch, steps, width = x.shape
         q, k, v = (  # each (batch, heads, steps, head width)
             layer(x).reshape(batch, steps, self.heads, -1).transpose(1, 2)
@@ -75,6 +92,24 @@ class SelfAttention(Module):
         )
         if cache is not None:
             k, v = cat([cache.keys, k], axis=2), cat([cache.values, v], axis=2)
-        y, weights = attention(q, k, v, causal_mask(steps, k.shape[2] - steps))
+        causal = causal_mask(steps, k.shape[2] - steps) if self.is_causal else None
+        y, weights = attention(q, k, v, combine_masks(q, k, causal, mask, visible))
         side_by_side = y.transpose(1, 2).reshape(batch, steps, width)
         return Attended(self.mix(side_by_side), weights, KeysAndValues(k, v))
+
+    def _check(self, x: Tensor, cache: KeysAndValues | None) -> None:
+        if x.ndim != 3:
+            raise ValueError(
+                f"Expected inputs of shape (batch, steps, width), not {x.shape}. "
+                "Make one sentence into a batch with `x[None]`."
+            )
+        if cache is not None and not isinstance(cache, KeysAndValues):
+            raise TypeError(
+                "The second argument is the `.cache` of an earlier call. Give a mask by "
+                "name: `mask=` for padding, or `visible=` for any other."
+            )
+        if cache is not None and not self.is_causal:
+            raise ValueError(
+                "Only a causal layer can use a cache: in any other, new steps change what "
+                "the earlier ones saw. Pass the whole sequence again."
+            )

@@ -80,9 +80,17 @@ def gru_sequence(drive: Tensor, start: Tensor, U: Tensor) -> Tensor:
 
 
 def lstm_sequence(
-    drive: Tensor, start: Tensor, start_cell: Tensor, U: Tensor
+    drive: Tensor,
+    start: Tensor,
+    start_cell: Tensor,
+    U: Tensor,
+    lengths: np.ndarray | None = None,
 ) -> Tensor:
-    """The state after each step of an LSTM, and then, as one more row, its last cell."""
+    """The state after each step of an LSTM, and then, as one more row, its last cell.
+
+    With `lengths`, each sequence's last cell is the one after that many steps.
+    """
+    ends = np.full(len(start), len(drive)) if lengths is None else lengths
     h, c, saved = _timeline(start, drive), _timeline(start_cell, drive), []
     for t in range(len(drive)):
         z = np.ascontiguousarray(_by_gate(drive.data[t] + _product(h[t], U.data), 4))
@@ -94,8 +102,11 @@ def lstm_sequence(
 
     def backward(upstream: np.ndarray) -> list[np.ndarray]:
         to_scores = np.empty(drive.shape, drive.dtype)
-        from_future, to_c = np.zeros_like(h[0]), upstream[-1]
+        from_future, to_c = np.zeros_like(h[0]), np.zeros_like(c[0])
+        stops = set(ends.tolist())
         for t in reversed(range(len(drive))):
+            if t + 1 in stops:  # a last cell's gradient enters where its sequence ends
+                to_c = to_c + upstream[-1] * (ends == t + 1)[:, None]
             i, f, candidate, o, squashed = saved[t]
             to_h = upstream[t] + from_future
             to_c = to_c + to_h * o * (1 - squashed**2)
@@ -107,6 +118,18 @@ def lstm_sequence(
             from_future, to_c = _product(to_scores[t], U.data.T), to_c * f
         return [to_scores, from_future, to_c, _summed_over_time(to_scores, h)]
 
-    return result(
-        np.concatenate([h[1:], c[-1:]]), [drive, start, start_cell, U], backward
-    )
+    last_cell = c[ends, np.arange(len(ends))]
+    rows = np.concatenate([h[1:], last_cell[None]])
+    return result(rows, [drive, start, start_cell, U], backward)
+
+
+def real_steps(xs: Tensor, lengths: np.ndarray, reverse: bool) -> Tensor:
+    """Put zeros after each sequence's real steps, and if asked, reverse those steps."""
+    t, batch = np.arange(len(xs))[:, None], np.arange(len(lengths))
+
+    def arrange(values: np.ndarray) -> np.ndarray:
+        moved = values[lengths - 1 - t, batch] if reverse else values
+        return np.where((t < lengths)[..., None], moved, 0)
+
+    # Reversing twice puts every step back, so the gradient is arranged in the same way.
+    return result(arrange(xs.data), [xs], lambda upstream: [arrange(upstream)])

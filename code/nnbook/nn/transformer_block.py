@@ -53,7 +53,10 @@ class LayerNorm(Module):
 
 
 class Block(Module):
-    """Attention and then a feedforward network, each adding its output to its input."""
+    """Attention and then a feedforward network, each adding its output to its input.
+
+    `is_causal`, and a call's `mask=` and `visible=`, are those of `SelfAttention`.
+    """
 
     def __init__(
         self,
@@ -62,16 +65,20 @@ class Block(Module):
         rng: np.random.Generator,
         dropout: float = 0.0,
         init: Initialiser = xavier_normal,
+        *,
+        is_causal: bool = True,
     ) -> None:
         self.attention_norm = LayerNorm(width)
-        self.attention = SelfAttention(width, heads, rng, init)
+        self.attention = SelfAttention(width, heads, rng, init, is_causal=is_causal)
         self.feedforward_norm = LayerNorm(width)
         self.expand = Linear(width, 4 * width, rng, init)
         self.shrink = Linear(4 * width, width, rng, init)
         self.dropout = Dropout(dropout, rng)
 
-    def forward(self, x: Tensor, cache: KeysAndValues | None = None) -> Attended:
-        attended = self.attention(self.attention_norm(x), cache)
+    def forward(
+        self, x: Tensor, cache: KeysAndValues | None = None, **masks: np.ndarray | None
+    ) -> Attended:
+        attended = self.attention(self.attention_norm(x), cache, **masks)
         x = x + self.dropout(attended.output)
         hidden = gelu(self.expand(self.feedforward_norm(x)))
         x = x + self.dropout(self.shrink(hidden))
