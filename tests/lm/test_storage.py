@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 from nnbook.lm import load, storage
+from nnbook.lm.kinds import KINDS, Network
+from nnbook.lm.recurrent import RecurrentLM
 from nnbook.lm.text_model import TextModel
 from nnbook.text.tokenisers import LineTokeniser, WordTokeniser
-from tests.lm.samples import MODELS
+from tests.lm.samples import MODELS, VOCABULARY
 
 FORMATS = Path(__file__).parent / "formats"
 TEXT = "a b z\nc a"
@@ -35,9 +37,59 @@ def test_a_loaded_model_is_identical(tmp_path, name):
 )
 def test_files_of_every_released_format_still_open(path):
     recorded = json.loads((FORMATS / "scores.json").read_text(encoding="utf-8"))
-    assert load(path).score(recorded["text"]) == pytest.approx(
-        recorded[path.stem], rel=1e-5
+    score = load(path).score(recorded["text"])
+    assert score == pytest.approx(recorded[path.stem], rel=1e-5)
+    # None of these models was trained on an <unk>. The text has 15 characters.
+    for_tokens = score.tokens * np.log2(score.perplexity)
+    assert for_tokens + 8 * score.unknown < 15 * score.bits_per_character < np.inf
+
+
+# What the release that wrote each file gave.
+@pytest.mark.parametrize(
+    ("name", "score", "texts"),
+    [
+        (
+            "v1",
+            (1.6749402346, 27, 0),
+            ["Il dit:” oui “.", "他说：”好。”", "یہ ہے ۔ وہ ہے ۔ وہ"],
+        ),
+        (
+            "v2",
+            (1.9424956015, 30, 0),
+            ["Il dit: «oui».", "他说：“好。”", "یہ ہے۔ Il dit:"],
+        ),
+    ],
+)
+def test_a_model_keeps_the_tokens_that_it_was_trained_on(tmp_path, name, score, texts):
+    trained_on = "Il dit : « oui ». 他说：“好。” یہ ہے۔ وہ ہے۔ राम॥ सीता॥"
+    first = load(FORMATS / f"{name}-other-scripts.model")
+    first.save(tmp_path / "again")
+    for model in [first, load(tmp_path / "again")]:
+        assert model.score(trained_on) == pytest.approx(score)
+        assert [
+            model.generate(p, 6, temperature=0) for p in ["Il", "他", "یہ"]
+        ] == texts
+
+
+def test_a_readers_model_needs_an_entry_to_be_saved_and_to_be_loaded(
+    tmp_path, monkeypatch
+):
+    class Mine(RecurrentLM):
+        pass
+
+    model = TextModel(
+        Mine(VOCABULARY, np.random.default_rng(0), width=5), LineTokeniser()
     )
+    with pytest.raises(TypeError, match="KINDS"):
+        model.save(tmp_path / "mine")
+    assert not list(tmp_path.iterdir())
+    with monkeypatch.context() as patch:
+        patch.setitem(KINDS, "mine", Network(Mine, "mine"))
+        model.save(tmp_path / "mine")
+        again = load(tmp_path / "mine")
+    assert type(again.model) is Mine and again.score(TEXT) == model.score(TEXT)
+    with pytest.raises(ValueError, match=r"called 'mine'.*KINDS"):
+        load(tmp_path / "mine")
 
 
 def test_an_existing_file_is_replaced_only_when_asked(saved):

@@ -152,9 +152,20 @@ def test_perplexity_agrees_with_transformers(original, tiny, run):
     ids = torch.tensor([[256, *GPT2(tiny).tokeniser.encode("a café\nhere")]])
     expected = original[1](ids, labels=ids).loss.exp().item()
     score = json.loads(run("perplexity", "tiny", "text.txt", "--json")[0])
+    bits = score.pop("bits_per_character")
     assert score == pytest.approx(
         {"perplexity": expected, "tokens": 12, "unknown": 0}, rel=1e-4
     )
+    # The bits cover a last line break too, and é is one character of the twelve.
+    ids = torch.tensor([[256, *GPT2(tiny).tokeniser.encode("a café\nhere\n")]])
+    nats = 13 * original[1](ids, labels=ids).loss.item()
+    assert bits == pytest.approx(nats / np.log(2) / 12, rel=1e-4)
+
+
+def test_the_way_a_text_was_saved_costs_gpt2_nothing(tiny):
+    score = GPT2(tiny).score
+    saved = score("\ufeffIt’s\xa0“so”. \r\nYes\r\n")
+    assert saved._asdict() == score('It\'s "so".\nYes\n')._asdict()
 
 
 def test_whole_characters_are_printed_as_they_come_until_the_end_mark(

@@ -1,9 +1,12 @@
+import re
 import textwrap
 import unicodedata
 
 import pytest
 
+from nnbook.text.speeches import state_of_the_union
 from nnbook.text.tokenisers import END, CharacterTokeniser, LineTokeniser, WordTokeniser
+from nnbook.text.tokenisers_v1 import WordTokeniserV1
 from tests.lm.samples import story
 
 CLEAN = story(30)
@@ -48,7 +51,17 @@ def test_hard_wrapping_makes_no_difference_to_words(width):
         ('"Why?" she asked. "So."', "“ Why ? ” she asked . | “ So . ” |"),
         ("It cost $1,000.50. then none", "It cost $ 1,000.50 . | then none |"),
         ("A title\n\n\n_Text_", "A title | Text |"),
-        ("Он сказал: «Да».", "Он сказал : “ Да ” . |"),
+        ("Он сказал: «Да».", "Он сказал : « Да » . |"),
+        ("Он сказал:«Да».", "Он сказал : « Да » . |"),
+        ("« Oui », dit l’« ami ».", "« Oui » , dit l ’ « ami » . |"),
+        (
+            "»Ja«, sagte er. „So ‚gut‘.“ Aus",
+            "« Ja » , sagte er . | “ So ‘ gut ’ . ” | Aus |",
+        ),
+        ("他说：“读‘红’——”她笑。", "他 说 ： “ 读 ‘ 红 ’ — — ” 她 笑 。 |"),
+        ("“‘Go,’ I said”—twice", "“ ‘ Go , ’ I said ” — twice |"),
+        ("¿Sí? ¡No!", "¿ Sí ? | ¡ No ! |"),
+        ("Ինչո՞ւ։ Այո", "Ինչո ՞ ւ ։ | Այո |"),
         ("मैं हिन्दी बोलता हूँ।", "मैं हिन्दी बोलता हूँ । |"),
         ("我用Python写。好", "我 用 Python 写 。 | 好 |"),
         (" \n", ""),
@@ -63,10 +76,32 @@ def test_words_and_sentences(text, tokens):
     [
         "“Why?” she asked (twice). It’s a well-known fact—50% of $3.50; Mr. Lee said ‘no’.",
         "我用Python写。好！",
+        "他说：“我读《红楼梦》。”她笑了，说：“好。”",
+        "Он сказал: «Да, “нет”». Всё.",
+        "یہ کتاب ہے، اچھی ہے؛ ٹھیک۔ کیا وہ ہے؟",
+        "राम आए। सीता गई॥",
+        "ሰላም፣ ነው። አዎ።",
     ],
 )
 def test_joined_words_are_spaced_like_text(text):
     assert WORDS.join(WORDS.tokenize(text)) == text.replace("It’s", "It's")
+
+
+@pytest.mark.parametrize("stop", "۔॥։።፧။។།᠃᙮꓿᱾꯫｡．‼‽")
+def test_a_sentence_ends_in_any_script(stop):
+    assert WORDS.tokenize(f"a{stop} b") == ["a", stop, END, "b", END]
+
+
+def test_the_speeches_are_cut_as_they_were_for_the_stored_runs():
+    quoting = [
+        paragraph
+        for speech in state_of_the_union(1950)
+        for paragraph in speech.paragraphs
+        if re.search(r"[^\w ,.;:'-]|\W'|'\W", paragraph)
+    ]
+    text = "\n\n".join(quoting)
+    assert len(quoting) > 1000
+    assert WordTokeniser().tokenize(text) == WordTokeniserV1().tokenize(text)
 
 
 def test_characters_keep_their_line_breaks():

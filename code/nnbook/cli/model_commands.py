@@ -13,6 +13,7 @@ from nnbook.lm.gpt2_files import REPOSITORY
 from nnbook.lm.text_model import TextModel, load
 from nnbook.nn.speed import steady_speed
 from nnbook.text.files import read_texts
+from nnbook.text.tokenisers import plain
 
 
 def _open_model(name: str) -> TextModel | GPT2:
@@ -40,11 +41,15 @@ def _perplexity(options: argparse.Namespace) -> None:
         print(json.dumps(score._asdict()))
         return
     print(
+        f"{score.bits_per_character:.3f} bits per character on {len(plain(text)):,} characters."
+    )
+    print(
         f"Perplexity {score.perplexity:.2f} on {score.tokens:,} tokens, {score.unknown:,} unknown."
     )
     if score.unknown > score.tokens / 5:
         print(
-            "With so many unknown tokens, the figure mostly measures guesses of <unk>."
+            "With so many unknown tokens, the perplexity mostly measures guesses of <unk>. "
+            "Compare models by their bits per character."
         )
 
 
@@ -117,7 +122,7 @@ def add_to(commands: Any) -> None:
     add(
         "--json",
         action="store_true",
-        help="print the keys perplexity, tokens and unknown",
+        help="print the keys bits_per_character, perplexity, tokens and unknown",
     )
     add("--encoding", **encoding)
 

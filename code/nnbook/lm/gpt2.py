@@ -9,13 +9,13 @@ import numpy as np
 
 from nnbook.lm import sampling
 from nnbook.lm.gpt2_files import CONFIG, TOKENISER, WEIGHTS, Weights, find, read_sizes
-from nnbook.lm.perplexity import perplexity
-from nnbook.lm.text_model import Score
+from nnbook.lm.scores import Score, per_character
 from nnbook.lm.transformer import TransformerLM, Window
 from nnbook.nn.layers import Linear
 from nnbook.nn.speed import steady_speed
 from nnbook.nn.transformer_block import LayerNorm
 from nnbook.text.gpt2_tokens import GPT2Tokeniser
+from nnbook.text.tokenisers import plain
 
 
 def copy_weights(file: Weights, model: TransformerLM) -> None:
@@ -146,6 +146,14 @@ class GPT2:
             return prompt + "".join(pieces)
 
     def score(self, text: str) -> Score:
-        """Measure the perplexity of a text, read as one document after <|endoftext|>."""
-        ids = self.tokeniser.encode(text.removeprefix("\ufeff").replace("\r\n", "\n"))
-        return Score(perplexity(self.model, ids), len(ids), unknown=0)
+        """Measure a text, made plain and read as one document after <|endoftext|>."""
+        if not text:
+            raise ValueError("There are no tokens to score.")
+        ids = self.tokeniser.encode(plain(text))
+        losses = -self.model.log_probabilities(ids)
+        bits = losses.sum() / np.log(2)
+        # Every model pays bits for a last line break, but it is a token only if it was typed.
+        if len(ids) > 1 and not text.endswith(("\n", "\r")):
+            losses = losses[:-1]
+        perplexity = float(np.exp(losses.mean()))
+        return Score(perplexity, len(losses), 0, per_character(bits, text))

@@ -6,12 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from nnbook.lm.feedforward import FeedforwardLM
+from nnbook.lm.kinds import stored_classes, stored_name
 from nnbook.lm.model import LanguageModel
 from nnbook.lm.neural import NeuralLanguageModel
 from nnbook.lm.ngram import NgramModel, Table
-from nnbook.lm.recurrent import RecurrentLM
-from nnbook.lm.transformer import TransformerLM
 from nnbook.nn.archives import draft_name, read_archive, write_archive
 from nnbook.text.tokenisers import (
     CharacterTokeniser,
@@ -19,19 +17,15 @@ from nnbook.text.tokenisers import (
     Tokeniser,
     WordTokeniser,
 )
+from nnbook.text.tokenisers_v1 import WordTokeniserV1
 from nnbook.text.vocabulary import Vocabulary
 
-FORMAT, VERSION = "nnbook language model", 1
+FORMAT, VERSION = "nnbook language model", 2
 
 # These names are written into files, so they must never change.
-_MODELS: dict[str, Any] = {
-    "ngram": NgramModel,
-    "feedforward": FeedforwardLM,
-    "recurrent": RecurrentLM,
-    "transformer": TransformerLM,
-}
 _TOKENISERS: dict[str, Any] = {
     "word": WordTokeniser,
+    "word-v1": WordTokeniserV1,
     "character": CharacterTokeniser,
     "line": LineTokeniser,
 }
@@ -43,7 +37,7 @@ def check_destination(path: Path, overwrite: bool) -> None:
         raise ValueError(f"{path} is a folder or a device. Give the model a file name.")
     if path.exists() and not overwrite:
         raise FileExistsError(
-            f"{path} exists. Choose another name, or replace it with --force."
+            f"{path} exists. Choose another name, or pass overwrite=True."
         )
     try:
         draft = draft_name(path)
@@ -53,11 +47,14 @@ def check_destination(path: Path, overwrite: bool) -> None:
         raise OSError(f"Cannot write {path}: {error.strerror}.") from error
 
 
-def _name_of(thing: object, kinds: dict[str, Any]) -> str:
-    for name, kind in kinds.items():
-        if type(thing) is kind:
+def _name_of(tokeniser: Tokeniser) -> str:
+    for name, kind in _TOKENISERS.items():
+        if type(tokeniser) is kind:
             return name
-    raise TypeError(f"A {type(thing).__name__} cannot be saved.")
+    raise TypeError(
+        f"A model file cannot hold a {type(tokeniser).__name__}. Tokenise the text "
+        "beforehand, with a sentence a line, and use a LineTokeniser."
+    )
 
 
 def write(path: Path, model: LanguageModel, tokeniser: Any, overwrite: bool) -> None:
@@ -65,8 +62,8 @@ def write(path: Path, model: LanguageModel, tokeniser: Any, overwrite: bool) -> 
     header = {
         "format": FORMAT,
         "version": VERSION,
-        "model": _name_of(model, _MODELS),
-        "tokeniser": _name_of(tokeniser, _TOKENISERS),
+        "model": stored_name(model),
+        "tokeniser": _name_of(tokeniser),
         "tokeniser_settings": asdict(tokeniser),
         "vocabulary": model.vocabulary.words,
     }
@@ -79,6 +76,11 @@ def write(path: Path, model: LanguageModel, tokeniser: Any, overwrite: bool) -> 
             arrays |= {
                 f"{n}.{field}": values for field, values in table._asdict().items()
             }
+    else:
+        raise TypeError(
+            f"A model file holds an NgramModel or a NeuralLanguageModel, and a "
+            f"{type(model).__name__} is neither."
+        )
     write_archive(path, header, arrays, overwrite)
 
 
@@ -90,26 +92,42 @@ def read(path: Path) -> tuple[LanguageModel, Tokeniser]:
         header, arrays = read_archive(path)
         if header["format"] != FORMAT:
             raise ValueError("another format")
-        if header["version"] <= VERSION:
+        if header["version"] > VERSION:
+            fault = (
+                f"has format version {header['version']}, and this nnbook reads up to "
+                f"{VERSION}. Install a newer nnbook."
+            )
+        elif header["model"] not in stored_classes():
+            fault = (
+                f"holds a model called {header['model']!r}. Add its entry to "
+                "nnbook.lm.kinds.KINDS before loading it, as you did before saving it."
+            )
+        else:
+            header = _migrated(header)
             tokeniser = _TOKENISERS[header["tokeniser"]](**header["tokeniser_settings"])
             return _rebuild(header, arrays), tokeniser
     except PermissionError:
         raise
     except Exception as error:  # zip, NumPy and JSON each have many ways to object
         raise ValueError(f"{path} is damaged, or is not an nnbook model.") from error
-    raise ValueError(
-        f"{path} has format version {header['version']}, and this nnbook reads up to {VERSION}. "
-        "Install a newer nnbook."
-    )
+    raise ValueError(f"{path} {fault}")
+
+
+def _migrated(header: dict[str, Any]) -> dict[str, Any]:
+    """Say in today's terms what an older header meant."""
+    if header["version"] == 1 and header["tokeniser"] == "word":
+        return header | {"tokeniser": "word-v1"}
+    return header
 
 
 def _rebuild(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> LanguageModel:
+    model_class = stored_classes()[header["model"]]
     vocabulary, settings = Vocabulary(header["vocabulary"]), header["settings"]
     if vocabulary.words != header["vocabulary"] or not all(
         np.isfinite(array).all() for array in arrays.values()
     ):
         raise ValueError("bad contents")
-    if header["model"] == "ngram":
+    if issubclass(model_class, NgramModel):
         lengths = range(1, settings["order"] + 1)
         tables = [
             Table(*(arrays[f"{n}.{field}"] for field in Table._fields)) for n in lengths
@@ -120,7 +138,7 @@ def _rebuild(header: dict[str, Any], arrays: dict[str, np.ndarray]) -> LanguageM
             zip(sizes, [1, *sizes], strict=False)
         ):
             raise ValueError("tables that do not fit together")
-        return NgramModel(vocabulary, tables)
-    model = _MODELS[header["model"]](vocabulary, np.random.default_rng(0), **settings)
+        return model_class(vocabulary, tables)
+    model = model_class(vocabulary, np.random.default_rng(0), **settings)
     model.to(arrays["embedding.weight"].dtype).load_state_dict(arrays)
     return model.eval()

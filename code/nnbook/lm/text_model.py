@@ -1,24 +1,20 @@
 """A language model with its tokeniser, so that it takes and gives ordinary text."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from nnbook.lm import sampling, storage
 from nnbook.lm.model import LanguageModel
-from nnbook.lm.perplexity import perplexity
+from nnbook.lm.scores import Score, per_character
+from nnbook.lm.spelling import Speller
 from nnbook.nn.history import History
+from nnbook.text.layout import layout_bits
 from nnbook.text.tokenisers import LineTokeniser, Tokeniser
-
-
-class Score(NamedTuple):
-    """`tokens` includes end marks. `unknown` tokens are outside the vocabulary."""
-
-    perplexity: float
-    tokens: int
-    unknown: int
+from nnbook.text.vocabulary import UNKNOWN
 
 
 @dataclass(frozen=True)
@@ -30,12 +26,28 @@ class TextModel:
     history: History | None = None
 
     def score(self, text: str) -> Score:
-        """Measure the perplexity of a text. An unknown token is scored as `<unk>`."""
+        """Measure a text, in bits per character and by its perplexity.
+
+        The bits pay for all of it: the tokens, the spelling of the unknown ones, and the
+        spaces and capitals that the tokeniser drops.
+        """
         tokens, vocabulary = self.tokeniser.tokenize(text), self.model.vocabulary
-        unknown = sum(token not in vocabulary for token in tokens)
-        return Score(
-            perplexity(self.model, vocabulary.encode(tokens)), len(tokens), unknown
-        )
+        if not tokens:
+            raise ValueError("There are no tokens to score.")
+        losses = -self.model.log_probabilities(vocabulary.encode(tokens))
+        unknown = [token for token in tokens if token not in vocabulary]
+        bits = losses.sum() / math.log(2) + layout_bits(text, tokens, self.tokeniser)
+        if unknown:
+            bits += self._speller.bits(unknown)
+        if isinstance(self.tokeniser, LineTokeniser):
+            # Here <unk> may be the word itself, and it takes a bit to say whether it is.
+            bits += len(unknown) + tokens.count(UNKNOWN)
+        perplexity = float(np.exp(losses.mean()))
+        return Score(perplexity, len(tokens), len(unknown), per_character(bits, text))
+
+    @cached_property
+    def _speller(self) -> Speller:
+        return Speller(self.model.vocabulary)
 
     def generate(
         self,

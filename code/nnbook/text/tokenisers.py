@@ -7,6 +7,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from nnbook.text.punctuation import PUNCTUATION, UNSPACED, face_quotes
+from nnbook.text.tokens import COMBINING_MARKS
+
 END = "</s>"  # closes every sentence, and so also stands before the first word of the next
 
 _LINE_END = re.compile("\r\n?|[\u2028\u2029]")
@@ -23,6 +26,12 @@ def tidy(text: str) -> str:
 
 def _straighten(text: str) -> str:
     return re.sub("[“”„]", '"', re.sub("[‘’]", "'", _INVISIBLE.sub("", text)))
+
+
+def plain(text: str) -> str:
+    """The text that every model is scored on: tidy, with straight quotes and no trailing spaces."""
+    lines = tidy(_straighten(text)).rstrip().split("\n")
+    return "".join(f"{line.rstrip()}\n" for line in lines)
 
 
 class Tokeniser(ABC):
@@ -73,33 +82,16 @@ class LineTokeniser(Tokeniser):
         return re.sub(f" ?{END} ?", "\n", " ".join(tokens))
 
 
-# Python's \w leaves out the vowel signs and accents that many scripts attach to a letter.
-_MARKS = "".join(
-    c for c in map(chr, range(0x10000)) if unicodedata.category(c)[0] == "M"
-)
-# Thai, Lao, Burmese, Khmer, Japanese and Chinese leave no spaces: each character is a token.
-_UNSPACED = (
-    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff"
-    "\uff00-\uffef\U00020000-\U0003ffff"
-)
-_LETTERS = rf"(?:[^\W_{_UNSPACED}]+[{_MARKS}\u200c\u200d]*)+"
+# In a script without spaces, each character is a token.
+_LETTERS = rf"(?:[^\W_{UNSPACED}]+[{COMBINING_MARKS}\u200c\u200d]*)+"
 _TOKEN = re.compile(
     rf"""(?i:mrs?|ms|dr|st|jr|sr|prof|gen|gov|sen|vs)\.  # titles
     | (?:[A-Za-z]\.){{2,}} | [A-HJ-Z]\.(?=\s+[A-Z])      # U.S., and initials
     | \d+(?:[.,:]\d+)+                                   # 1,000.50
     | {_LETTERS}(?:'{_LETTERS})*                         # words, with any apostrophes
-    | [^\s_][{_MARKS}]*                                  # any other single character""",
+    | [^\s_][{COMBINING_MARKS}]*                         # any other single character""",
     re.VERBOSE,
 )
-_OPENING_QUOTE = re.compile(r"""(?<![^\s(\[—_-])["'](?=\S)""")
-_CLOSING_QUOTE = re.compile(r""""|'(?!\w)|(?<!\w)'""")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-
-_STOPS = frozenset(".!?…。！？।؟")
-_CLOSERS = _STOPS | frozenset("”’)]」』）")
-_PAUSES = frozenset(",;:،")
-_JOINS_LEFT = _CLOSERS | _PAUSES | frozenset("%-—/")
-_JOINS_RIGHT = frozenset("“‘([$£¿¡-—/")
 
 
 @dataclass(frozen=True)
@@ -107,11 +99,11 @@ class WordTokeniser(Tokeniser):
     """Words and punctuation. A sentence ends at a full stop or its like, or at a blank line."""
 
     lowercase: bool = True
+    _punctuation = PUNCTUATION
 
     def tokenize(self, text: str, finished: bool = True) -> list[str]:
         tokens: list[str] = []
-        text = re.sub("[«»]", '"', _straighten(tidy(text)))
-        paragraphs = re.split(r"\n\s*\n", text)
+        paragraphs = re.split(r"\n\s*\n", _INVISIBLE.sub("", tidy(text)))
         for paragraph in paragraphs:
             if tokens and tokens[-1] != END:
                 tokens.append(END)
@@ -122,30 +114,26 @@ class WordTokeniser(Tokeniser):
 
     def _paragraph(self, text: str) -> Iterator[str]:
         text = re.sub(r"-{2,}|(?<!\S)[-–](?!\S)", "—", text).replace("...", "…")
-        text = _OPENING_QUOTE.sub(lambda quote: "“" if quote[0] == '"' else "‘", text)
-        text = _CLOSING_QUOTE.sub(lambda quote: "”" if quote[0] == '"' else "’", text)
+        stops, pauses, _, closing = self._punctuation
         stopped, quoted = False, False
-        for token in _TOKEN.findall(text):
-            if stopped and token not in _CLOSERS:
+        for token in _TOKEN.findall(self._face_quotes(text)):
+            if stopped and token not in stops and token not in closing:
                 # The sentence goes on in: “Why?” she asked.
-                if token not in _PAUSES and not (quoted and token.islower()):
+                if token not in pauses and not (quoted and token.islower()):
                     yield END
                 stopped = False
-            stopped, quoted = stopped or token in _STOPS, token not in _STOPS
+            stopped, quoted = stopped or token in stops, token not in stops
             yield sys.intern(token.lower() if self.lowercase else token)
         if stopped:
             yield END
 
+    def _face_quotes(self, text: str) -> str:
+        return face_quotes(text)
+
     def join(self, tokens: Sequence[str]) -> str:
-        pieces, previous = [], ""
+        pieces, previous, needs_space = [], "", self._punctuation.needs_space
         for token in tokens:
             if token != END:
-                pieces.append(f" {token}" if _needs_space(previous, token) else token)
+                pieces.append(f" {token}" if needs_space(previous, token) else token)
                 previous = token
         return "".join(pieces)
-
-
-def _needs_space(left: str, right: str) -> bool:
-    if not left or left in _JOINS_RIGHT or right in _JOINS_LEFT:
-        return False
-    return not (_IS_UNSPACED.match(left) or _IS_UNSPACED.match(right))
