@@ -2,14 +2,15 @@
 
 import argparse
 import importlib
-import pkgutil
 import re
 import time
 from pathlib import Path
 from typing import Any
 
 from nnbook import runs
+from nnbook.cli.terminal import report, user_path
 from nnbook.extras import missing_for
+from nnbook.papers import stored
 from nnbook.publish.working_copy import write_copy
 
 _TERMINAL_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
@@ -68,15 +69,19 @@ def _refresh(options: argparse.Namespace) -> None:
 
 
 def _regenerate(options: argparse.Namespace) -> None:
-    known = [module.name for module in pkgutil.iter_modules(runs.__path__)]
+    if options.papers:
+        stored.regenerate(options.papers, report)
+        return
     for name in options.names:
-        if name not in known:
+        if name not in runs.NAMES:
             raise ValueError(
-                f"There is no stored run called {name}. Choose from: {', '.join(known)}."
+                f"There is no stored run called {name}. Choose from: {', '.join(runs.NAMES)}."
             )
-    for name in options.names or known:
+    for name in options.names or runs.NAMES:
         start = time.perf_counter()
-        importlib.import_module(f"{runs.__name__}.{name}").regenerate()
+        run = importlib.import_module(f"{runs.__name__}.{name}")
+        run.regenerate()
+        runs.store(runs.miniature_file(name), run.miniature())
         print(f"{name}: {time.perf_counter() - start:.0f} s", flush=True)
 
 
@@ -103,5 +108,14 @@ def add_to(commands: Any) -> None:
     regenerate = commands.add_parser(
         "regenerate", help="repeat the long runs that chapters load"
     )
-    regenerate.add_argument("names", nargs="*", metavar="NAME", help="default: all")
+    which = regenerate.add_mutually_exclusive_group()
+    which.add_argument(
+        "names", nargs="*", default=[], metavar="NAME", help="default: all"
+    )
+    which.add_argument(
+        "--papers",
+        type=user_path,
+        metavar="FOLDER",
+        help="repeat the published results instead, from the data sets in FOLDER",
+    )
     regenerate.set_defaults(run=_regenerate)

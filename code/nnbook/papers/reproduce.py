@@ -43,9 +43,15 @@ class Fitted(NamedTuple):
 
 def reproduce(name: str, data: Path, out: Path, report: Report = print) -> Result:
     """Write NAME.json and NAME.model in `out`, going on from NAME.checkpoint if it is there."""
-    row, result_file = ROWS[name], out / f"{name}.json"
-    corpus = row.read(data)
-    settings = _settings(name) | {"data": _fingerprint(corpus)}
+    return reproduce_on(ROWS[name].read(data), name, ROWS[name], out, report)
+
+
+def reproduce_on(
+    corpus: Corpus, name: str, row: Row, out: Path, report: Report
+) -> Result:
+    """The same, for a corpus that has already been read."""
+    result_file = out / f"{name}.json"
+    settings = _settings(name, row) | {"data": _fingerprint(corpus)}
     if result_file.exists():
         result = read_result(result_file)
         if result.settings != settings:
@@ -160,10 +166,10 @@ def _mix(corpus: Corpus, out: Path) -> Fitted:
     )
 
 
-def _settings(name: str) -> dict[str, Any]:
+def _settings(name: str, row: Row) -> dict[str, Any]:
     if name == "mixture":
         return {"models": list(MIXED)}
-    return ROWS[name].settings() or {"order": KNESER_NEY_ORDER}
+    return row.settings() or {"order": KNESER_NEY_ORDER}
 
 
 def _fingerprint(corpus: Corpus) -> str:

@@ -16,7 +16,7 @@ from nnbook.lm.recipes import RECIPES
 from nnbook.lm.training import train_language_model
 from nnbook.lm.vectors import WordVectors
 from nnbook.lm.word2vec import SkipGram, train_skip_gram
-from nnbook.runs import DATA, store
+from nnbook.runs import DATA, DIGITS, scrap_of_speeches, store
 from nnbook.text.corpus import Corpus, speech_corpus
 from nnbook.text.speeches import state_of_the_union
 from nnbook.text.tokenisers import WordTokeniser
@@ -82,14 +82,11 @@ def train_and_score(
     rng = np.random.default_rng(SEED + 1)
     settings: dict[str, Any] = RECIPE.training | {"epochs": epochs}
     train_language_model(model, train, validation, rng, **settings)
-    return round(perplexity(model, validation), 2)
+    return round(perplexity(model, validation), DIGITS)
 
 
-def regenerate() -> None:
-    """Train every variant and store the results. This takes several minutes."""
-    corpus = speech_corpus()
-    older = [p for s in state_of_the_union(last=PRETRAINING_ENDS) for p in s.paragraphs]
-    tokens = WordTokeniser().tokenize("\n\n".join(older))
+def train_variants(corpus: Corpus, tokens: list[str]) -> Variants:
+    """Train and score every variant. `tokens` is the text to pretrain on."""
     vectors = pretrain(tokens)
     small = thinned(corpus.train, SMALL_TEXT["one_in"])
 
@@ -107,7 +104,7 @@ def regenerate() -> None:
             for start in STARTS
         }
 
-    variants = Variants(
+    return Variants(
         settings={
             "seed": SEED,
             "model": RECIPE.model,
@@ -121,7 +118,24 @@ def regenerate() -> None:
         small_text=by_start(small, SMALL_TEXT["epochs"]),
         whole_text=by_start(corpus.train, EPOCHS),
     )
-    store(FILE, asdict(variants))
+
+
+def regenerate() -> None:
+    """Train every variant and store the results. This takes several minutes."""
+    older = [p for s in state_of_the_union(last=PRETRAINING_ENDS) for p in s.paragraphs]
+    tokens = WordTokeniser().tokenize("\n\n".join(older))
+    store(FILE, asdict(train_variants(speech_corpus(), tokens)))
+
+
+def miniature() -> dict[str, float]:
+    """Every variant's perplexity after training, and pretraining, on a scrap of text."""
+    corpus = scrap_of_speeches()
+    found = train_variants(corpus, corpus.vocabulary.decode(corpus.train))
+    return (
+        {f"context {length}": score for length, score in found.contexts.items()}
+        | {f"small text, {start}": score for start, score in found.small_text.items()}
+        | found.whole_text
+    )
 
 
 def load(path: Path = FILE) -> Variants:

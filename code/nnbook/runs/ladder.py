@@ -21,7 +21,7 @@ from nnbook.lm.smoothing import add_k, interpolated, kneser_ney
 from nnbook.lm.training import train_language_model
 from nnbook.lm.transformer import TransformerLM
 from nnbook.nn.speed import processor
-from nnbook.runs import DATA, store
+from nnbook.runs import DATA, scrap_of_speeches, store
 from nnbook.text.corpus import Corpus, speech_corpus
 
 Settings = dict[str, Any]
@@ -126,6 +126,13 @@ def _best_mixture(corpus: Corpus, neural: _Trained, ngram: _Trained) -> _Trained
     )
 
 
+def _train_all(corpus: Corpus) -> dict[str, _Trained]:
+    trained = {name: _best_ngram(corpus, c) for name, c in NGRAM_CHOICES.items()}
+    trained |= {name: _neural(corpus, name) for name in RECIPES}
+    trained[MIXTURE] = _best_mixture(corpus, trained["LSTM"], trained[KNESER_NEY])
+    return trained
+
+
 def check_ready_for_test(validation: dict[str, float]) -> None:
     """Refuse to spend the test set on settings that still need work."""
     limits = {"feedforward": 1.0, "RNN": 1.0, "LSTM": 0.9}
@@ -140,9 +147,7 @@ def check_ready_for_test(validation: dict[str, float]) -> None:
 def regenerate() -> None:
     """Train every model and store its results. This takes about six minutes of one core."""
     corpus = speech_corpus()
-    trained = {name: _best_ngram(corpus, c) for name, c in NGRAM_CHOICES.items()}
-    trained |= {name: _neural(corpus, name) for name in RECIPES}
-    trained[MIXTURE] = _best_mixture(corpus, trained["LSTM"], trained[KNESER_NEY])
+    trained = _train_all(corpus)
     validation = {
         name: perplexity(each.model, corpus.validation)
         for name, each in trained.items()
@@ -161,6 +166,15 @@ def regenerate() -> None:
     }
     ladder = Ladder(processor(), len(corpus.test), rungs)
     store(FILE, asdict(ladder))
+
+
+def miniature() -> dict[str, float]:
+    """Every model's perplexity after training on a scrap of text."""
+    corpus = scrap_of_speeches()
+    return {
+        name: perplexity(each.model, corpus.validation)
+        for name, each in _train_all(corpus).items()
+    }
 
 
 def load(with_transformer: bool = False) -> Ladder:

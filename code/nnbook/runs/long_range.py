@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from nnbook.nn import recall
+from nnbook.nn.costs import cross_entropy
 from nnbook.runs import DATA, store
 
 FILE = DATA / "long_range.json"
@@ -24,13 +25,17 @@ class Entrant:
     lr: float = recall.RATE
     identity: bool = False
 
-    def accuracy(self, gap: int, seed: int) -> float:
-        """Train a new model, and score it."""
+    def train(self, gap: int, seed: int) -> tuple[recall.Recaller, float]:
+        """A newly trained model, and its accuracy."""
         rng = np.random.default_rng(seed)
         model = recall.Recaller(self.cell, rng, self.keep_bias, self.units)
         if self.identity:
             model.layer.U.data[:] = np.eye(self.units)
-        return recall.learn_to_recall(model, gap, rng, self.lr)
+        return model, recall.learn_to_recall(model, gap, rng, self.lr)
+
+    def accuracy(self, gap: int, seed: int) -> float:
+        """Train a new model, and score it."""
+        return self.train(gap, seed)[1]
 
 
 CELLS = {
@@ -71,6 +76,15 @@ def regenerate() -> None:
     }
     stored = {"settings": settings(), "accuracies": accuracies}
     store(FILE, stored)
+
+
+def miniature() -> dict[str, float]:
+    """Every entrant's loss over a gap of 2, where an accuracy would always be 1."""
+    xs, keys = recall.recall_examples(2, 100, np.random.default_rng(1))
+    return {
+        name: cross_entropy(entrant.train(2, seed=0)[0](xs), keys).item()
+        for name, entrant in ENTRANTS[LONG].items()
+    }
 
 
 def load() -> dict[int, dict[str, np.ndarray]]:

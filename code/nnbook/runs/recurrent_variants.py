@@ -13,7 +13,7 @@ import numpy as np
 from nnbook.lm.perplexity import perplexity
 from nnbook.lm.recipes import RECIPES, Recipe
 from nnbook.lm.training import train_language_model
-from nnbook.runs import DATA, store
+from nnbook.runs import DATA, DIGITS, scrap_of_speeches, store
 from nnbook.text.corpus import Corpus, speech_corpus
 
 FILE = DATA / "recurrent_variants.json"
@@ -52,7 +52,7 @@ def train_variant(corpus: Corpus, recipe: Recipe) -> Variant:
     return Variant(
         settings={"seed": SEED, **recipe.model, **recipe.training},
         parameters=model.parameter_count(),
-        validation=round(perplexity(model, corpus.validation), 2),
+        validation=round(perplexity(model, corpus.validation), DIGITS),
     )
 
 
@@ -61,6 +61,12 @@ def regenerate() -> None:
     corpus = speech_corpus()
     results = {name: asdict(train_variant(corpus, r)) for name, r in VARIANTS.items()}
     store(FILE, results)
+
+
+def miniature() -> dict[str, float]:
+    """Every variant's perplexity after training on a scrap of text."""
+    corpus = scrap_of_speeches()
+    return {name: train_variant(corpus, r).validation for name, r in VARIANTS.items()}
 
 
 def load(path: Path = FILE) -> dict[str, Variant]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from nnbook.lm.recipes import RECIPES
 from nnbook.lm.training import train_language_model
-from nnbook.runs import DATA, store
+from nnbook.runs import DATA, DIGITS, scrap_of_speeches, store
 from nnbook.text.corpus import Corpus, speech_corpus
 
 FILE = DATA / "sampled_softmax.json"
@@ -32,7 +32,7 @@ def trial(corpus: Corpus, samples: int | None) -> Trial:
         model, corpus.train, corpus.validation, rng, samples=samples, **RECIPE.training
     )
     score = float(np.exp(min(history.validation_loss)))
-    return Trial(samples, round(score, 2), round(sum(history.cpu_seconds), 1))
+    return Trial(samples, round(score, DIGITS), round(sum(history.cpu_seconds), 1))
 
 
 def regenerate() -> None:
@@ -40,6 +40,12 @@ def regenerate() -> None:
     corpus = speech_corpus()
     trials = [trial(corpus, samples)._asdict() for samples in SAMPLES]
     store(FILE, {"settings": SETTINGS, "trials": trials})
+
+
+def miniature() -> dict[str, float]:
+    """Every model's perplexity after training on a scrap of text."""
+    corpus = scrap_of_speeches()
+    return {f"samples: {n}": trial(corpus, n).validation for n in SAMPLES}
 
 
 def load() -> list[Trial]:

@@ -10,6 +10,7 @@ from nnbook.lm.word2vec import SkipGram, train_skip_gram
 from nnbook.lm.word_map import lay_out
 from nnbook.runs import DATA
 from nnbook.text.datasets import full_reviews
+from nnbook.text.speeches import state_of_the_union
 from nnbook.text.tokenisers import WordTokeniser
 from nnbook.text.vocabulary import Vocabulary
 
@@ -45,6 +46,13 @@ def regenerate() -> None:
     these reviews that was built on these vectors.
     """
     save(train([text for part in full_reviews() for text in part.texts]))
+
+
+def miniature() -> dict[str, float]:
+    """The lengths of the commonest words' vectors, after training on a scrap of text."""
+    vectors = train([p for s in state_of_the_union(1982, 1983) for p in s.paragraphs])
+    lengths = np.linalg.norm(vectors.table[:10], axis=1)
+    return dict(zip(vectors.words[:10], lengths.tolist(), strict=True))
 
 
 def train(texts: list[str]) -> WordVectors:
