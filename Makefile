@@ -5,8 +5,12 @@ INSTALLED := .venv/installed
 PIP := $(BIN)/python -m pip install --quiet --no-compile
 # Each notebook's cells share a kernel, so a file must stay on one worker.
 PYTEST := $(BIN)/pytest --numprocesses 2 --dist loadfile
+UNIT_TESTS := tests --ignore tests/browser --ignore tests/pytorch
+OLDEST_NUMPY = $(shell sed -n 's/^ *"numpy>=\([0-9.]*\).*/\1/p' pyproject.toml)
+OLDEST_NUMPY_DIR = .venv/numpy-$(OLDEST_NUMPY)/site-packages
 
-.PHONY: book serve pdf assets test test-all bench lab refresh lint requirements clean
+.PHONY: book serve pdf assets quick chapter test test-all test-oldest-numpy \
+	bench lab refresh lint requirements clean
 
 book: assets
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going
@@ -20,13 +24,27 @@ pdf: book
 assets: $(INSTALLED)
 	@$(BIN)/nnbook assets
 
+quick: lint
+	$(PYTEST) $(UNIT_TESTS) -m 'not slow and not sweep'
+
+# One chapter's notebook, exercises, figures and page: make chapter N=7
+chapter: assets
+	$(if $(N),,$(error Name a chapter, like this: make chapter N=7))
+	$(PYTEST) --sweeps --chapter $(N)
+
 test: assets
 	$(PYTEST)
 
 # Adds the long sweeps, and all that needs PyTorch or the 550 MB of GPT-2.
+# To test a site that is already built: make test-all SITE=_build/html
 test-all: assets
 	$(PIP) -e '.[oracles]'
-	$(PYTEST) --sweeps --no-skips
+	$(PYTEST) --sweeps --no-skips $(if $(SITE),--site=$(SITE))
+
+# The oldest NumPy that pyproject.toml allows, put in front of the pinned one.
+test-oldest-numpy: $(INSTALLED)
+	$(PIP) --no-deps --only-binary :all: --upgrade --target $(OLDEST_NUMPY_DIR) numpy==$(OLDEST_NUMPY)
+	PYTHONPATH="$(CURDIR)/$(OLDEST_NUMPY_DIR)" $(PYTEST) $(UNIT_TESTS) -m 'not sweep' --numpy=$(OLDEST_NUMPY)
 
 # All cases, or some: make bench CASES="MLP LSTM"
 bench: $(INSTALLED)

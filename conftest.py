@@ -2,11 +2,15 @@
 
 import os
 
+import numpy as np
 import pytest
 from hypothesis import settings
+from packaging.version import Version
 
 from nnbook.extras import missing_for
 from nnbook.publish.refresh import ONE_THREAD
+from tests.notebooks import CHAPTERS
+from tests.selection import chapter_of
 
 os.environ.update(ONE_THREAD)
 
@@ -21,10 +25,29 @@ def pytest_addoption(parser):
         "--no-skips", action="store_true", help="count a skipped test as a failure"
     )
     parser.addoption("--sweeps", action="store_true", help="run the long sweeps too")
+    parser.addoption(
+        "--chapter",
+        type=int,
+        choices=[int(name[:2]) for name in CHAPTERS],
+        metavar="N",
+        help="run only this chapter's tests",
+    )
+    parser.addoption("--numpy", metavar="VERSION", help="refuse any other NumPy")
+    parser.addoption("--site", metavar="DIR", help="test this built site; build none")
+
+
+def pytest_configure(config):
+    wanted = config.option.numpy
+    if wanted is not None and Version(np.__version__) != Version(wanted):
+        raise pytest.UsageError(f"NumPy {np.__version__} is in use, and not {wanted}.")
 
 
 def pytest_collection_modifyitems(config, items):
     """Skip the sweeps, and chapters whose extra is not installed, and say which."""
+    if chapter := config.option.chapter:
+        others = [item for item in items if chapter_of(item) != chapter]
+        items[:] = [item for item in items if chapter_of(item) == chapter]
+        config.hook.pytest_deselected(items=others)
     notebooks = {item.path for item in items if item.path.suffix == ".ipynb"}
     missing = {
         path: missing_for(path.read_text(encoding="utf-8")) for path in notebooks

@@ -1,11 +1,8 @@
 import json
-import subprocess
-import sys
 import threading
 from contextlib import ExitStack
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -13,6 +10,7 @@ from playwright.sync_api import sync_playwright
 from nnbook.publish import assets
 from nnbook.publish.chromium import MISSING, find_chromium
 from nnbook.publish.site import for_the_web
+from tests.browser.building import build_once
 from tests.browser.visit import visit
 from tests.notebooks import BOOK, ROOT
 
@@ -68,22 +66,12 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
-    output = tmp_path_factory.mktemp("site")
-    program = Path(sys.executable).with_name("jupyter-book")
-    command = [
-        program,
-        "build",
-        ROOT,
-        "--path-output",
-        output,
-        "-W",
-        "--keep-going",
-        "-q",
-    ]
-    build = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert build.returncode == 0, build.stdout + build.stderr
-    return output / "_build" / "html"
+def site(pytestconfig, tmp_path_factory, worker_id):
+    if built := pytestconfig.option.site:
+        return (pytestconfig.invocation_params.dir / built).resolve(strict=True)
+    own = tmp_path_factory.getbasetemp()
+    # The workers of one run have their folders side by side.
+    return build_once(ROOT, (own if worker_id == "master" else own.parent) / "site")
 
 
 @pytest.fixture(scope="session")
@@ -91,7 +79,7 @@ def address(site):
     handler = partial(QuietHandler, directory=site.parent)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/html"
+        yield f"http://127.0.0.1:{server.server_port}/{site.name}"
         server.shutdown()
 
 
