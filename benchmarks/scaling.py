@@ -14,7 +14,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from nnbook.lm.own_text import MODELS
+from nnbook.lm.kinds import KINDS
 from nnbook.publish.refresh import ONE_THREAD
 from nnbook.text.datasets import full_reviews
 from nnbook.text.tokenisers import CharacterTokeniser, Tokeniser, WordTokeniser
@@ -57,7 +57,7 @@ def cost_of_training(text: Path, model: str, level: str) -> Cost:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--model", choices=MODELS, required=True)
+    parser.add_argument("--model", choices=KINDS, required=True)
     parser.add_argument("--level", choices=LEVELS, default="word")
     options = parser.parse_args()
     costs = []

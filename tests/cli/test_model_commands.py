@@ -1,47 +1,22 @@
 import gzip
 import json
 import re
-import shlex
-import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from nnbook.cli import main
-from nnbook.lm import load
-from nnbook.lm.own_text import MODELS
+from nnbook.lm.kinds import KINDS
 from nnbook.text import files
 from tests.lm.samples import story
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Run a command line in a folder that holds two stories."""
-    monkeypatch.chdir(tmp_path)
-    Path("story.txt").write_text(story(), encoding="utf-8")
-    Path("other.txt").write_text(story(30, seed=1), encoding="utf-8")
-
-    def run_(line, fails=False):
-        try:
-            status = main(shlex.split(line))
-        except SystemExit as stop:
-            status = stop.code
-        out, err = capsys.readouterr()
-        assert bool(status) == fails, err
-        return err if fails else out
-
-    return run_
-
-
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", KINDS)
 @pytest.mark.parametrize("level", ["word", "char"])
 def test_train_measure_and_generate(run, model, level):
     said = run(f"train story.txt --model {model} --level {level} --epochs 4 --out m")
     assert ("validation perplexity" in said) == (model != "ngram")
     score = json.loads(run("perplexity m other.txt --json"))
-    assert list(score) == ["perplexity", "tokens", "unknown"]
+    assert list(score) == ["perplexity", "tokens", "unknown", "bits_per_character"]
     assert score["perplexity"] < 4 and score["unknown"] == 0
 
     text = run("generate m --prompt 'The cat' --length 40 --seed 1")
@@ -146,7 +121,7 @@ def test_a_bad_text_gets_one_line(run, content, options, message):
 def test_a_bad_command_gets_one_line_before_any_training(
     run, monkeypatch, line, message
 ):
-    monkeypatch.setattr("nnbook.lm.own_text.train_language_model", None)
+    monkeypatch.setattr("nnbook.lm.own_network.train_language_model", None)
     before = {path: path.read_bytes() for path in Path().iterdir()}
     said = run(line, fails=True)
     assert message in said and said.count("\n") == 1
@@ -167,22 +142,3 @@ def test_the_size_limit_counts_all_files_after_unzipping(run, monkeypatch):
     assert "past the limit" in run(
         "train story.txt small.gz --model ngram --out m", fails=True
     )
-
-
-@pytest.mark.skipif(
-    sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process."
-)
-def test_ctrl_c_saves_the_best_model_so_far(run):
-    program = [Path(sys.executable).with_name("nnbook"), "train", "story.txt"]
-    options = ["--model", "rnn", "--epochs", "100000", "--out", "m"]
-    with subprocess.Popen(
-        program + options,
-        stdout=subprocess.PIPE,
-        text=True,
-        # A test runner in the background hands down an ignored SIGINT.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        next(line for line in process.stdout if line.startswith("Epoch 3/"))
-        process.send_signal(signal.SIGINT)
-        assert "Saved the model from epoch" in process.communicate(timeout=60)[0]
-    assert process.returncode == 130 and load("m").score(story()).perplexity < 5

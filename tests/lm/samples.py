@@ -68,3 +68,11 @@ MODELS = {
     ),
     "mixture": lambda: Mixture([kneser_ney(counts(2)), recurrent("lstm")], [0.3, 0.7]),
 }
+
+
+def zipf_text(words, seed=0):
+    """Sentences of ten made-up words, many of them rare, as in an inflected language."""
+    rng = np.random.default_rng(seed)
+    chances = 1 / np.arange(30, 5030)
+    numbers = rng.choice(len(chances), (words // 10, 10), p=chances / chances.sum())
+    return "".join(" ".join(f"w{n}" for n in row) + " .\n" for row in numbers)

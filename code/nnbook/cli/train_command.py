@@ -1,48 +1,48 @@
 """The command that trains a model on the reader's own text."""
 
 import argparse
+import os
+import re
+import sys
 from pathlib import Path
 from typing import Any
 
 from nnbook.cli.terminal import report, user_path
 from nnbook.lm.kinds import KINDS
 from nnbook.lm.own_text import train
-from nnbook.lm.storage import check_destination
 from nnbook.text.files import SIZE_LIMIT
+
+# How the library names an option, as in `epochs`, `force=True` and `level='char'`.
+_KEYWORD = re.compile(r"`(\w+)(?:=True|='(\w+)')?`")
 
 
 def _train(options: argparse.Namespace) -> None:
-    out: Path = options.out
-    for source in filter(None, [*options.files, options.valid]):
-        if out.exists() and source.exists() and out.samefile(source):
-            raise ValueError(
-                f"--out {out} is one of the texts. Give the model its own name."
-            )
-    check_destination(out, options.force)
-    model = train(
-        options.files,
-        options.model,
-        valid=options.valid,
-        order=options.order,
-        level=options.level,
-        pretokenized=options.pretokenized,
-        epochs=options.epochs,
-        seed=options.seed,
-        encoding=options.encoding,
-        report=report,
-    )
-    history = model.history
-    if history and not history.step_loss:
-        raise KeyboardInterrupt  # before anything was learned, so there is nothing to save
-    model.save(out, options.force)
-    kept = (
-        f" from epoch {history.best_epoch}"
-        if history and history.validation_loss
-        else ""
-    )
-    print(f"Saved the model{kept} as {out}.")
+    keywords = {name: value for name, value in vars(options).items() if name != "run"}
+
+    def as_option(found: re.Match[str]) -> str:
+        return (
+            f"--{found[1]} {found[2] or ''}".strip()
+            if found[1] in keywords
+            else found[0]
+        )
+
+    try:
+        history = train(
+            **keywords, report=lambda line: _say(_KEYWORD.sub(as_option, line))
+        ).history
+    except (ValueError, FileExistsError) as error:
+        raise ValueError(_KEYWORD.sub(as_option, str(error))) from error
     if history and history.ending == "interrupted":
         raise KeyboardInterrupt
+
+
+def _say(line: str) -> None:
+    try:
+        report(line)
+    except OSError:
+        # Nobody is listening any more, as after `| head`, which is no reason to stop.
+        with Path(os.devnull).open("wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
 
 
 def add_to(commands: Any) -> None:
@@ -62,7 +62,11 @@ def add_to(commands: Any) -> None:
         metavar="MODEL",
         help="the file to write",
     )
-    add("--force", action="store_true", help="replace that file if it exists")
+    add(
+        "--force",
+        action="store_true",
+        help="replace that file once training is finished",
+    )
     add(
         "--valid",
         type=user_path,
@@ -79,7 +83,12 @@ def add_to(commands: Any) -> None:
     add(
         "--pretokenized", action="store_true", help="a sentence a line, split on spaces"
     )
-    add("--epochs", type=int, metavar="N", help="default: about two minutes' worth")
+    add(
+        "--epochs",
+        type=int,
+        metavar="N",
+        help="default: from 1 to 20, by the length of the text",
+    )
     add("--seed", type=int, default=0, metavar="N", help="default: 0")
     add(
         "--encoding",

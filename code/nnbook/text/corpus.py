@@ -8,10 +8,14 @@ import numpy as np
 
 from nnbook.text.speeches import state_of_the_union
 from nnbook.text.tokenisers import END, CharacterTokeniser, Tokeniser, WordTokeniser
-from nnbook.text.vocabulary import Vocabulary
+from nnbook.text.vocabulary import UNKNOWN, Vocabulary
 
 VALIDATION_YEARS = (1987, 2004, 2013)
 TEST_YEARS = (1984, 1998, 2014)
+
+MOST_WORDS = 10_000
+_MOST_HELD_OUT = 40_000  # tokens: more would take longer to score, and tell no more
+_TINY = 200  # tokens: in fewer, hardly a word is seen twice
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,6 +63,31 @@ def speech_corpus(words: int | None = 2000, characters: bool = False) -> Corpus:
         )
     vocabulary = build_vocabulary(train, max_size=words)
     return Corpus(tokeniser, vocabulary, *map(vocabulary.encode, parts))
+
+
+def own_corpus(
+    tokeniser: Tokeniser, tokens: list[str], validation: list[str], holding_out: bool
+) -> Corpus:
+    """A text made ready for any model: its vocabulary is the same, `holding_out` or not.
+
+    Tokens seen once become `<unk>`, which teaches a model how often new ones turn up. A text
+    that has its own `<unk>`, as the published benchmarks do, keeps all its tokens.
+    """
+    train, held_out = tokens, validation
+    if not validation:
+        train, held_out = hold_out(tokens, max(20, len(tokens) // _MOST_HELD_OUT))
+    if UNKNOWN in tokens or len(tokens) < _TINY:
+        vocabulary = build_vocabulary(tokens)
+    else:
+        most = MOST_WORDS if isinstance(tokeniser, WordTokeniser) else None
+        vocabulary = build_vocabulary(train, min_count=2, max_size=most)
+    if not holding_out:
+        train, held_out = tokens, validation
+    ids = vocabulary.encode(train)
+    if vocabulary[UNKNOWN] not in ids:
+        # Nothing here is rare, but another text may still bring something new.
+        ids = np.append(ids, vocabulary.encode([UNKNOWN, END]))
+    return Corpus(tokeniser, vocabulary, ids, vocabulary.encode(held_out), ids[:0])
 
 
 def hold_out(tokens: list[str], one_in: int = 20) -> tuple[list[str], list[str]]:
