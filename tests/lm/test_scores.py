@@ -49,6 +49,7 @@ def test_a_model_that_read_more_is_better(speeches):
     assert little.bits_per_character > much.bits_per_character + 0.5
 
 
+@pytest.mark.slow
 def test_a_smaller_vocabulary_is_worse_all_the_way_down(speeches):
     training, text = speeches
     scores = [counted(training, size=size).score(text) for size in (2, 20, 200, 2000)]

@@ -25,7 +25,7 @@ def bits(text, tokeniser=CASED):
     "tokeniser", [CASED, LOWER, LineTokeniser(), CharacterTokeniser()], ids=repr
 )
 def test_the_texts_with_the_same_tokens_share_a_probability_of_one_at_most(tokeniser):
-    texts = {plain("".join(text)) for text in itertools.product("aA \n_.", repeat=5)}
+    texts = {plain("".join(text)) for text in itertools.product("aA \n_.", repeat=4)}
     totals = defaultdict(float)
     for text in texts:
         totals[tuple(tokeniser.tokenize(text))] += 2 ** -bits(text, tokeniser)

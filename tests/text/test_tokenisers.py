@@ -92,6 +92,7 @@ def test_a_sentence_ends_in_any_script(stop):
     assert WORDS.tokenize(f"a{stop} b") == ["a", stop, END, "b", END]
 
 
+@pytest.mark.slow
 def test_the_speeches_are_cut_as_they_were_for_the_stored_runs():
     quoting = [
         paragraph

@@ -29,4 +29,5 @@ class Speller:
 
     def bits(self, words: Iterable[str]) -> float:
         """The bits to spell each word and say where it stops. A repeat pays again."""
-        return float(-self.model.log_probabilities(_spell(words)).sum() / np.log(2))
+        losses = -self.model.log_probabilities(_spell(words))
+        return float(losses.sum() / np.log(2))
