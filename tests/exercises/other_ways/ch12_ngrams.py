@@ -39,10 +39,20 @@ def table_by_rows(counts, discount):
     ]
 
 
+def bits_word_by_word(words, probabilities, vocabulary):
+    bits = characters = 0
+    for word, p in zip(words, probabilities, strict=True):
+        if word not in vocabulary:
+            p *= (1 / 27) ** len(word + " ")
+        bits, characters = bits + math.log2(1 / p), characters + len(word + " ")
+    return bits / characters
+
+
 OTHER_WAYS = {
     "ngram-counts": [counts_by_zip],
     "perplexity": [perplexity_in_bits],
     "add-one-perplexity": [add_one_by_library],
     "safe-discounts": [lambda counts: discounts(np.array(counts))],
     "kneser-ney-table": [table_by_rows],
+    "bits-per-character": [bits_word_by_word],
 }

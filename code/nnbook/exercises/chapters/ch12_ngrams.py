@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
 
@@ -58,6 +58,14 @@ def kneser_ney_table(counts: np.ndarray, discount: float) -> np.ndarray:
     kept = np.maximum(counts - discount, 0) / np.maximum(totals, 1)
     leftover = 1 - kept.sum(axis=1, keepdims=True)
     return kept + leftover * shorter
+
+
+def bits_per_character(
+    words: list[str], probabilities: list[float], vocabulary: list[str]
+) -> float:
+    guesses = sum(len(word) + 1 for word in words if word not in vocabulary)
+    bits = -np.log2(probabilities).sum() + guesses * np.log2(27)
+    return float(bits / sum(len(word) + 1 for word in words))
 
 
 def _runs(
@@ -159,6 +167,25 @@ def _table(
     shorter = weights / weights.sum()
     fallback = shorter if empty_row is None else empty_row
     return np.where(totals > 0, kept + returned * leftover * shorter, fallback)
+
+
+def _bits(
+    words: list[str],
+    probabilities: list[float],
+    vocabulary: list[str],
+    *,
+    stop: int = 1,
+    guess: float = math.log2(27),
+    log: Callable[[float], float] = math.log2,
+    spelled: Callable[[list[str]], Iterable[str]] = list,
+    pays_for_unk: bool = True,
+    size: Callable[[list[str]], int] = lambda words: len(" ".join(words)) + 1,
+) -> float:
+    """A version of `bits_per_character` with one slip in it."""
+    pairs = zip(words, probabilities, strict=True)
+    bits = -sum(log(p) for word, p in pairs if pays_for_unk or word in vocabulary)
+    unknown = spelled([word for word in words if word not in vocabulary])
+    return (bits + guess * sum(len(word) + stop for word in unknown)) / size(words)
 
 
 EXERCISES = [
@@ -586,6 +613,91 @@ EXERCISES = [
                 "d",
                 "The model has now seen the answers. Ours scores about 6 on text that it "
                 "was trained on.",
+            ),
+        ],
+    ),
+    CodeExercise(
+        id="bits-per-character",
+        number="12.8",
+        title="Paying for the spelling",
+        solution=bits_per_character,
+        cases=[
+            Case(["we", "need"], [0.5, 0.125], ["we", "need"]),
+            Case(["we", "need", "tea"], [0.5, 0.125, 0.25], ["we", "need"]),
+            Case(["ho", "ho", "we", "cried"], [0.2, 0.3, 0.05, 0.1], ["we", "need"]),
+        ],
+        hints=[
+            "Add up two bills: $-\\log_2 p$ for every word, known or not, and the "
+            "spelling of the unknown ones. Then divide once.",
+            "*Tea* takes four guesses, the last being to stop, and each costs "
+            "$\\log_2 27$ bits. With its space, it is also four characters of the text.",
+        ],
+        explanation="The probability of an unknown word is that of `<unk>` times that of "
+        "its spelling, so their bits add. The divisor depends on the text alone, and a "
+        "model that drops a word from its vocabulary must pay to spell it every time.",
+        mistakes=[
+            Mistake(
+                "Spelling is free",
+                partial(_bits, guess=0.0),
+                "You charged for `<unk>` alone, so a model that knew no words would "
+                "score 0. Add the bits to spell each unknown word.",
+            ),
+            Mistake(
+                "No charge for the unknown token",
+                partial(_bits, pays_for_unk=False),
+                "The model must first say that an unknown word is coming. The spelling "
+                "is paid as well as the probability of `<unk>`, and not in place of it.",
+            ),
+            Mistake(
+                "No sign to stop",
+                partial(_bits, stop=0),
+                "Without a sign to stop, *tea* might go on to be *team*. A word takes "
+                "one more guess than it has letters.",
+            ),
+            Mistake(
+                "Only 26 choices",
+                partial(_bits, guess=math.log2(26)),
+                "Stopping is one of the choices at every guess, so there are 27.",
+            ),
+            Mistake(
+                "A repeated word spelled once",
+                partial(_bits, spelled=set),
+                "The model does not learn from the text that it is scored on. An unknown "
+                "word pays each time that it comes.",
+            ),
+            Mistake(
+                "Known words spelled too",
+                lambda words, probabilities, vocabulary: _bits(
+                    words, probabilities, []
+                ),
+                "A known word's probability already says which word it is. Spell only "
+                "those outside the vocabulary.",
+            ),
+            Mistake(
+                "Natural logarithms",
+                partial(_bits, log=math.log, guess=math.log(27)),
+                "That is in nats. For bits, use `np.log2`.",
+            ),
+            Mistake(
+                "Bases mixed",
+                partial(_bits, log=math.log),
+                "The spelling is in bits, but the words' losses are in nats. Use "
+                "`np.log2` for both.",
+            ),
+            Mistake(
+                "Divided by the number of words",
+                partial(_bits, size=len),
+                "That is bits per word. Divide by the number of characters.",
+            ),
+            Mistake(
+                "Spaces not counted",
+                partial(_bits, size=lambda words: len("".join(words))),
+                "The space after each word is a character of the text too.",
+            ),
+            Mistake(
+                "Last space not counted",
+                partial(_bits, size=lambda words: len(" ".join(words))),
+                "You are one character short. The last word has its space too.",
             ),
         ],
     ),
