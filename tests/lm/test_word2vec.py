@@ -9,6 +9,7 @@ from nnbook.lm.word2vec import (
     move_rows,
     noise_distribution,
     pairs_around,
+    settings_for,
     train_skip_gram,
 )
 from nnbook.nn.gradient_check import check_gradient
@@ -89,7 +90,7 @@ def test_words_that_keep_the_same_company_become_neighbours():
 def test_clipping_is_what_keeps_a_tiny_vocabulary_from_diverging(monkeypatch):
     assert np.abs(trained().E).max() < 3
     monkeypatch.setattr(word2vec, "LONGEST_STEP", 1e6)
-    assert np.abs(trained().E).max() > 1000
+    assert np.abs(trained().E).max() > 30
 
 
 def test_the_seed_decides_the_result():
@@ -111,3 +112,43 @@ def test_a_bad_text_is_explained(ids, message):
     rng = np.random.default_rng(0)
     with pytest.raises(ValueError, match=message):
         train_skip_gram(SkipGram(VOCABULARY, rng), ids, rng)
+
+
+def on_topics(length, **settings):
+    """Vectors from a text that changes among 20 topics, each with 40 words of its own."""
+    rng = np.random.default_rng(0)
+    topics = np.repeat(rng.integers(20, size=length // 10), 10)
+    zipf = 1 / np.arange(1, 41)
+    ranks = rng.choice(40, length, p=zipf / zipf.sum())
+    tokens = [f"{topic}:{rank}" for topic, rank in zip(topics, ranks, strict=True)]
+    vocabulary = Vocabulary.build([tokens])
+    model = SkipGram(vocabulary, rng, width=24)
+    train_skip_gram(model, vocabulary.encode(tokens), rng, **settings)
+    return model.vectors()
+
+
+@pytest.mark.parametrize("length", [6_000, 12_000])
+def test_the_defaults_suit_a_short_text(length):
+    vectors = on_topics(length)
+    assert (vectors.directions @ vectors.directions.T).mean() < 0.7
+    on_topic = [
+        other.split(":")[0] == word.split(":")[0]
+        for word in vectors.words[:200]
+        for other, _ in vectors.neighbours(word, 3)
+    ]
+    assert np.mean(on_topic) > 0.8  # chance is 0.05
+
+
+def test_a_long_text_gets_word2vecs_usual_settings():
+    assert settings_for(1_000_000) == settings_for(50_000_000) == (5, 1e-4)
+
+
+def test_settings_that_leave_the_vectors_collapsed_are_pointed_out():
+    with pytest.warns(UserWarning, match="epochs=5.*same way"):
+        on_topics(20_000, epochs=5, threshold=1e-4)
+
+
+def test_a_text_too_short_to_learn_from_trains_only_on_request():
+    with pytest.raises(ValueError, match="500 tokens are too few"):
+        on_topics(500)
+    assert len(on_topics(500, epochs=100)) > 100

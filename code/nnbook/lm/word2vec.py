@@ -1,20 +1,25 @@
 """Word2vec's skip-gram with negative sampling, with its gradient written by hand."""
 
+import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnbook.lm.vectors import WordVectors
+from nnbook.lm.vectors import WordVectors, unit_length
 from nnbook.nn.activations import sigmoid
 from nnbook.nn.arrays import as_ids
+from nnbook.nn.sparse import sum_by_row
 from nnbook.nn.speed import steady_speed
 from nnbook.text.vocabulary import Vocabulary
 
 PASSAGE = 64  # centre words in a batch
 NOISE_WORDS = 32  # drawn once for a batch, and shared by all of its centre words
 LONGEST_STEP = 0.5  # how far one batch may move one row
+FEWEST_TOKENS = (
+    5_000  # in less text than this, neighbours are little better than chance
+)
 
 
 class Pairs(NamedTuple):
@@ -68,12 +73,12 @@ def pair_gradients(
 
 def move_rows(table: np.ndarray, ids: np.ndarray, steps: np.ndarray) -> None:
     """Add `steps[i]` to row `ids[i]`, summing repeats and clipping the total."""
-    same_word = (ids[:, None] == ids).astype(table.dtype)
-    totals = same_word @ steps  # every copy of a word gets the sum over its copies
+    rows, places = np.unique(ids, return_inverse=True)
+    totals = sum_by_row(places, steps, len(rows))
     # A frequent word collects many steps, all worked out before it moved. Their sum can
     # overshoot, further each time, unless it is clipped.
     lengths = np.sqrt(np.vecdot(totals, totals))[:, None]
-    table[ids] += totals * (LONGEST_STEP / np.maximum(lengths, LONGEST_STEP))
+    table[rows] += totals * (LONGEST_STEP / np.maximum(lengths, LONGEST_STEP))
 
 
 class SkipGram:
@@ -125,28 +130,32 @@ def epoch_of_pairs(
         )
 
 
+def settings_for(tokens: int) -> tuple[int, float]:
+    """The epochs and the subsampling threshold that suit a text of this many tokens.
+
+    From a million tokens up they are word2vec's usual 5 and 0.0001. A shorter text is read
+    more often, and no word that it has fewer than 100 times is thinned out.
+    """
+    shortfall = max(1_000_000 / tokens, 1)
+    return min(round(5 * shortfall**0.5), 30), 1e-4 * shortfall
+
+
 def train_skip_gram(
     model: SkipGram,
     ids: ArrayLike,
     rng: np.random.Generator,
     *,
-    epochs: int = 5,
+    epochs: int | None = None,
     window: int = 5,
     negatives: int = 5,
-    threshold: float = 1e-4,
+    threshold: float | None = None,
     rate: float = 0.05,
 ) -> None:
     """Train on one stream of ids, skipping `<unk>`, at a rate that falls to 0.
 
-    `threshold` suits a text of a million tokens or more. A threshold of 1 keeps every word.
+    Left out, `epochs` and `threshold` follow from the length of the text. A threshold of 1
+    keeps every word.
     """
-    _require_positive(
-        epochs=epochs,
-        window=window,
-        negatives=negatives,
-        threshold=threshold,
-        rate=rate,
-    )
     ids = as_ids(ids, len(model.vocabulary), "token id")
     if ids.ndim != 1:
         raise ValueError(f"Expected one stream of ids, but got shape {ids.shape}.")
@@ -155,10 +164,41 @@ def train_skip_gram(
         raise ValueError(
             "The text needs at least two words that are in the vocabulary."
         )
+    words = np.flatnonzero(np.bincount(known))
+    # A toy language, whose few words come up again and again, can do with less.
+    if epochs is None and len(known) < min(FEWEST_TOKENS, 20 * len(words)):
+        raise ValueError(
+            f"{len(known):,} tokens are too few to learn {len(words):,} words from. "
+            f"Give at least {FEWEST_TOKENS:,}, and a whole book if you can. "
+            "To train on this text all the same, choose the epochs, as in epochs=100."
+        )
+    suited_epochs, suited_threshold = settings_for(len(known))
+    epochs = suited_epochs if epochs is None else epochs
+    threshold = suited_threshold if threshold is None else threshold
+    _require_positive(
+        epochs=epochs,
+        window=window,
+        negatives=negatives,
+        threshold=threshold,
+        rate=rate,
+    )
     with steady_speed():
         for epoch in range(epochs):
             for done, pairs in epoch_of_pairs(known, rng, window, negatives, threshold):
                 model.step(pairs, rate * (1 - (epoch + done) / epochs))
+    _warn_if_collapsed(model.E[words], epochs)
+
+
+def _warn_if_collapsed(table: np.ndarray, epochs: int) -> None:
+    """All words first move the same way, away from the noise, and only later part."""
+    mean_direction = unit_length(table).mean(axis=0)
+    if (mean_cosine := mean_direction @ mean_direction) > 0.9:
+        warnings.warn(
+            f"With epochs={epochs}, all the vectors still point much the same way (mean "
+            f"cosine {mean_cosine:.2f}), so their neighbours mean little. Train for more "
+            "epochs, or leave out epochs and threshold to have them suit the text.",
+            stacklevel=3,
+        )
 
 
 def _require_positive(**settings: float) -> None:
