@@ -127,7 +127,9 @@ def on_topics(length, **settings):
     return model.vectors()
 
 
-@pytest.mark.parametrize("length", [6_000, 12_000])
+@pytest.mark.parametrize(
+    "length", [6_000, pytest.param(12_000, marks=pytest.mark.slow)]
+)
 def test_the_defaults_suit_a_short_text(length):
     vectors = on_topics(length)
     assert (vectors.directions @ vectors.directions.T).mean() < 0.7
