@@ -11,6 +11,7 @@ from benchmarks.speed.workers import Step
 from nnbook.lm.learners import full_softmax, sampled_softmax
 from nnbook.nn import optimisers
 from nnbook.nn.costs import cross_entropy
+from nnbook.nn.large_tables import RowByRow
 from nnbook.nn.speed import steady_speed
 from nnbook.nn.training import train_step
 from nnbook.text.passages import Passage
@@ -28,7 +29,10 @@ def ours(case: Case, settings: ExitStack, samples: int = 0, **threads: int) -> S
     """The step that `fit` takes, with the settings that it takes it under."""
     settings.enter_context(steady_speed(**threads))
     model, batches = case.model(), case.batches()
-    optimiser = getattr(optimisers, case.optimiser)(model.parameters(), case.lr)
+    rule = getattr(optimisers, case.optimiser)
+    if case.kind != "mlp":  # as `train_language_model` does with AdamW
+        rule = type(rule.__name__, (RowByRow, rule), {})
+    optimiser = rule(model.parameters(), case.lr)
     if case.kind == "mlp":
         module, loss = model, cross_entropy
     elif samples:

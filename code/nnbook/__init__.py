@@ -1,7 +1,5 @@
 """The library of *Neural Networks and Neural Language Models*."""
 
-from nnbook.nn.activations import sigmoid, softmax
-from nnbook.nn.costs import cross_entropy
-from nnbook.nn.tensor import Tensor, no_grad
+from nnbook.nn import Tensor, cross_entropy, no_grad, sigmoid, softmax
 
 __all__ = ["Tensor", "cross_entropy", "no_grad", "sigmoid", "softmax"]

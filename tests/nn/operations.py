@@ -60,6 +60,50 @@ def elementwise(name, positive=False):
     )
 
 
+def largest(draw):
+    shape = draw(SHAPES)
+    axis, keep = axis_of(draw, shape), draw(st.booleans())
+    return (
+        lambda x: x.max(axis, keep),
+        lambda torch, x: x.amax(axis, keep),
+        [values(draw, shape)],
+    )
+
+
+def where(draw):
+    pair = draw(
+        shapes.mutually_broadcastable_shapes(num_shapes=2, max_dims=3, max_side=3)
+    )
+    chosen = np.asarray(generator(draw).random(pair.result_shape) < 0.5)
+    return (
+        lambda a, b: functional.where(chosen, a, b),
+        lambda torch, a, b: torch.where(torch.tensor(chosen), a, b),
+        [values(draw, shape) for shape in pair.input_shapes],
+    )
+
+
+def learned_power(draw):
+    shape = draw(SHAPES)
+    return same(operator.pow, values(draw, shape, True), values(draw, shape[-1:]))
+
+
+def weighted_cross_entropy(draw):
+    rng, classes = generator(draw), draw(st.integers(2, 4))
+    targets, weight = rng.integers(classes, size=(2, 3)), rng.uniform(0.1, 3, classes)
+    ignored = draw(st.sampled_from([-100, 0, classes]))
+    targets[0, 0], targets[1, 2] = 1, ignored
+    return (
+        lambda z: costs.cross_entropy(z, targets, weight, ignored),
+        lambda torch, z: torch.nn.functional.cross_entropy(
+            z.flatten(0, 1),
+            torch.tensor(targets).flatten(),
+            torch.tensor(weight),
+            ignore_index=ignored,
+        ),
+        [values(draw, (2, 3, classes))],
+    )
+
+
 def along_axis(name):
     def make(draw):
         shape = draw(SHAPES)
@@ -317,6 +361,8 @@ OPERATIONS = {
     "total": reduction("sum"),
     "mean": reduction("mean"),
     "log": elementwise("log", positive=True),
+    "sqrt": elementwise("sqrt", positive=True),
+    "absolute": elementwise("abs"),
     "hinge_loss": cost("hinge_loss", lambda z, t: (1 - (2 * t - 1) * z).relu().mean()),
     **{name: elementwise(name) for name in ["tanh", "sigmoid", "relu", "exp"]},
     **{name: along_axis(name) for name in ["softmax", "log_softmax"]},
@@ -330,6 +376,7 @@ OPERATIONS = {
         for make in [
             *[constants, power, matrix_product, reshape, transpose, index],
             *[linear, embedding, embedding_bag, dropout, cross_entropy],
+            *[largest, where, learned_power, weighted_cross_entropy],
             *[linear_cross_entropy, max_pool, convolve, standardise],
         ]
     },

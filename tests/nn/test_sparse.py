@@ -2,13 +2,20 @@ import numpy as np
 import pytest
 
 from nnbook import Tensor
-from nnbook.nn import optimisers
+from nnbook.nn import large_tables, optimisers
 from nnbook.nn.functional import embedding
 
+
+class SGD(large_tables.RowByRow, optimisers.SGD): ...
+
+
+class RMSprop(large_tables.RowByRow, optimisers.RMSprop): ...
+
+
 RULES = {
-    "SGD": lambda ps: optimisers.SGD(ps, 0.1, momentum=0.9, weight_decay=0.1),
-    "RMSprop": optimisers.RMSprop,
-    "AdamW": lambda ps: optimisers.AdamW(ps, 0.1, weight_decay=0.3),
+    "SGD": lambda ps: SGD(ps, 0.1, momentum=0.9, weight_decay=0.1),
+    "RMSprop": RMSprop,
+    "AdamW": lambda ps: large_tables.SparseAdamW(ps, 0.1, weight_decay=0.3),
 }
 
 
@@ -16,18 +23,11 @@ def table(rows=6):
     return Tensor(np.random.default_rng(0).normal(size=(rows, 2)), requires_grad=True)
 
 
-def whole_gradient(parameter):
-    if parameter.grad_rows is None:
-        return parameter.grad
-    gradient = np.zeros(parameter.shape)
-    gradient[parameter.grad_rows] = parameter.grad
-    return gradient
-
-
-def test_a_repeated_row_collects_both_gradients_and_is_listed_once():
+def test_a_repeated_row_is_listed_once_and_grad_is_still_the_whole_array():
     E = table()
     (embedding([1, 1, 2], E, sparse=True) * [[1, 2], [3, 4], [5, 6]]).sum().backward()
-    assert E.grad_rows.tolist() == [1, 2] and E.grad.tolist() == [[4, 6], [5, 6]]
+    assert E.stored_grad.rows.tolist() == [1, 2]
+    assert E.grad.tolist() == [[0, 0], [4, 6], [5, 6], [0, 0], [0, 0], [0, 0]]
 
 
 COSTS = {
@@ -46,7 +46,7 @@ def test_sparse_gradients_add_up_as_dense_ones_do(first, second):
         E = table()
         for name in (first, second):
             COSTS[name](E, sparse).sum().backward()
-        found.append(whole_gradient(E))
+        found.append(E.grad)
     assert np.allclose(*found)
 
 
@@ -72,20 +72,19 @@ def test_a_sparse_step_moves_its_rows_as_usual_and_leaves_the_others(rule):
 @pytest.mark.parametrize("sparse", [True, False])
 def test_updating_in_pieces_changes_nothing(rule, sparse, monkeypatch):
     whole = trained(rule, [0, 1, 3, 4, 5], sparse)
-    monkeypatch.setattr(optimisers, "_PIECE", 4)
+    monkeypatch.setattr(large_tables, "_PIECE", 4)
     assert np.array_equal(trained(rule, [0, 1, 3, 4, 5], sparse), whole)
 
 
-def test_a_readers_own_rule_is_given_the_whole_gradient(monkeypatch):
+def test_a_readers_own_rule_is_given_the_whole_gradient():
     class UnitStep(optimisers.Optimiser):
         def change(self, gradient, memory):
             return gradient / np.linalg.norm(gradient)
 
-    monkeypatch.setattr(optimisers, "_PIECE", 4)
-    E = table()
-    E.grad = np.ones(E.shape)
+    E = table(100_000)
+    embedding([7, 90_000], E, sparse=True).sum().backward()
     UnitStep([E], 1.0).step()
-    assert np.linalg.norm(E.data - table().data) == pytest.approx(1)
+    assert np.linalg.norm(E.data - table(100_000).data) == pytest.approx(1)
 
 
 def test_a_dense_gradient_can_follow_a_sparse_one():

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from nnbook import Tensor, no_grad, sigmoid
-from nnbook.nn import functional
+import nnbook
+from nnbook import Tensor, no_grad
+from nnbook.nn import activations, functional
 from nnbook.nn.tensor import result
 
 
@@ -83,7 +84,7 @@ def test_float64_constants_do_not_widen_float32():
     [
         (lambda x: x.backward(), ValueError, r"\.sum\(\)"),
         (lambda x: x @ x, ValueError, "transpose missing"),
-        (lambda x: sigmoid(x), TypeError, "nnbook.nn.functional"),
+        (lambda x: activations.sigmoid(x), TypeError, "nnbook.nn.functional"),
         (lambda x: x.__isub__(1), TypeError, r"w\.data -="),
         (lambda x: functional.embedding([2], x), ValueError, "id 2 is out of range"),
         (lambda x: functional.embedding([-1], x), ValueError, "id -1 is out of range"),
@@ -98,4 +99,51 @@ def test_float64_constants_do_not_widen_float32():
 )
 def test_a_slip_gets_advice(slip, error, advice):
     with pytest.raises(error, match=advice):
+        slip(leaf(np.ones((2, 3))))
+
+
+def test_comparisons_go_entry_by_entry_from_either_side():
+    x, same = Tensor([1.0, 0, 2]), np.array([1.0, 0, 2])
+    assert (x == same).tolist() == (same == x).tolist() == [True] * 3
+    assert x[x != 0].data.tolist() == [1, 2] and (np.float64(1) < x).sum() == 1
+    assert len({x, Tensor(same)}) == 2
+
+
+def test_a_tie_for_the_largest_splits_the_gradient():
+    x = leaf([[1, 3, 3], [5, 0, 2]])
+    x.max(axis=1).sum().backward()
+    assert x.grad.tolist() == [[0, 0.5, 0.5], [1, 0, 0]]
+    assert x.argmax(axis=1).tolist() == [1, 0] and f"{x.min():.1f}" == "0.0"
+
+
+def test_the_roots_activations_give_back_what_they_are_given():
+    x = leaf([0, 0])
+    nnbook.softmax(x)[0].backward()
+    assert x.grad.tolist() == [0.25, -0.25]
+    assert nnbook.softmax([0, 0]).tolist() == [0.5, 0.5]
+    assert functional.cat([functional.relu([-1, 2]), np.ones(1)]).shape == (3,)
+
+
+def test_adding_in_place_leaves_an_earlier_name_alone():
+    for x in (leaf([1]) * 1, Tensor([1])):
+        residual = x
+        x += 1
+        assert (residual.item(), x.item()) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("slip", "advice"),
+    [
+        (np.tanh, "nnbook.nn.functional"),
+        (np.mean, r"x\.sum\(\)"),
+        (lambda x: x[Tensor([0])], "cannot be an index"),
+        (lambda x: Tensor(np.zeros(3)).__setitem__(0, x[0, 0]), "`stack`"),
+        (lambda x: functional.where(x, x, 0), "True or False"),
+        (lambda x: nnbook.cross_entropy(x, ["pos", "neg"]), "encode_labels"),
+        (lambda x: functional.mse_loss(x[:, 0], ["pos", "neg"]), "encode_labels"),
+        (lambda x: list(x.sum()), "unsized"),
+    ],
+)
+def test_a_slip_of_type_gets_advice(slip, advice):
+    with pytest.raises(TypeError, match=advice):
         slip(leaf(np.ones((2, 3))))

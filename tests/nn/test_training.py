@@ -1,5 +1,6 @@
 import io
 import sys
+from functools import partial
 
 import nbformat
 import numpy as np
@@ -173,3 +174,33 @@ def test_the_bar_leaves_nothing_in_a_notebook(tmp_path):
     assert "50%" in str(running.outputs) and "%" not in str(finished.outputs)
     normalise(notebook)
     assert finished.outputs == []
+
+
+def test_weights_and_ignored_targets_do_not_tie_the_loss_to_the_batch_size(model, rng):
+    X, t = circles(50, rng)
+    t = np.where(np.arange(50) % 5 == 3, -100, t)
+    loss = partial(cross_entropy, weight=[1, 9])
+    whole, uneven = (evaluate(model, loss, Batches(X, t, n))[0] for n in (50, 7))
+    assert whole == pytest.approx(uneven)
+
+
+def test_a_metric_sees_all_the_examples_at_once():
+    batches = [(np.ones((2, n, 3)), np.zeros((2, n), int)) for n in (4, 1)]
+    model = Sequential(Tensor)
+    assert (
+        evaluate(model, cross_entropy, batches, lambda z, t: len(z) + t.size)[1] == 20
+    )
+
+
+def test_a_missing_slope_is_not_blamed_on_the_learning_rate(rng):
+    line, batches = Linear(1, 1, rng), Batches(np.zeros((4, 1)), np.ones((4, 1)))
+    model = Sequential(line, Tensor.sqrt)
+    with pytest.raises(Diverged, match="square root"):
+        fit(model, mse_loss, SGD(line.parameters(), 0.1), batches, epochs=2)
+
+
+def test_arrays_in_place_of_batches_are_refused(model, rng):
+    data, optimiser = circles(2, rng), SGD(model.parameters(), 0.1)
+    for given in ([data], data):
+        with pytest.raises(TypeError, match=r"Batches\(inputs, targets\)"):
+            fit(model, cross_entropy, optimiser, *given, epochs=1)

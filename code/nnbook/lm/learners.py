@@ -1,13 +1,17 @@
-"""Two ways to hand a language model to `fit`, each as a module and a loss."""
+"""Two ways to hand a language model to `fit`, each as a module and a loss.
 
-import copy
+Both run the model's own `forward`. If that does anything to the logits after the output
+layer, there is no short cut, and both give the plain `cross_entropy`.
+"""
+
 from typing import Any
 
 import numpy as np
 
+from nnbook.lm.deferred import deferring, unseen
 from nnbook.lm.model import Ids, checked_ids
 from nnbook.lm.neural import NeuralLanguageModel
-from nnbook.nn.layers import Sequential
+from nnbook.nn.costs import cross_entropy
 from nnbook.nn.module import Module
 from nnbook.nn.output_losses import (
     draw_chances,
@@ -18,41 +22,47 @@ from nnbook.nn.tensor import Tensor
 from nnbook.nn.training import Loss
 
 
-class _BeforeOutput(Module):
-    """A model's reader, stopped short of the output layer, so that it gives h."""
+class _Learner(Module):
+    """A model's reader, with the output layer put off for the loss to do."""
 
     def __init__(self, model: NeuralLanguageModel, sparse: bool) -> None:
-        body: Any = copy.copy(model)  # the parameters are shared, not copied
-        body.output, body.embedding = Sequential(), copy.copy(model.embedding)
-        body.embedding.sparse = sparse
-        self.model, self.reader = model, body.reader()
+        self.model, self.reader, self.sparse = model, model.reader(), sparse
 
     def forward(self, inputs: Any) -> Tensor:
-        return self.reader(inputs)
+        table = self.model.embedding
+        before, table.sparse = getattr(table, "sparse", False), self.sparse
+        try:
+            with deferring(self.model.output):
+                return self.reader(inputs)
+        finally:
+            table.sparse = before
+
+
+def _full_loss(logits: Any, targets: np.ndarray) -> Tensor:
+    if not unseen(logits):
+        return cross_entropy(logits, targets)
+    layer = logits.layer
+    return linear_cross_entropy(logits.h, layer.weight, layer.bias, targets)
 
 
 def full_softmax(model: NeuralLanguageModel) -> tuple[Module, Loss]:
     """The same as `model.reader()` with `cross_entropy`, but quicker."""
-    W, b = model.output.weight, model.output.bias
-    return _BeforeOutput(model, sparse=False), lambda h, t: linear_cross_entropy(
-        h, W, b, t
-    )
+    return _Learner(model, sparse=False), _full_loss
 
 
 def sampled_softmax(
     model: NeuralLanguageModel, train: Ids, samples: int, rng: np.random.Generator
 ) -> tuple[Module, Loss]:
-    """Train against about `samples` words a step, and move only the rows that were used.
+    """Train against about `samples` words a step. `SparseAdamW` moves only the rows used.
 
     In evaluation mode the loss is that of the full softmax.
     """
     ids = checked_ids(train, model.vocabulary)
     chances = draw_chances(np.bincount(ids, minlength=len(model.vocabulary)), samples)
-    _, full_loss = full_softmax(model)
 
-    def loss(h: Tensor, targets: np.ndarray) -> Tensor:
-        if not model.training:
-            return full_loss(h, targets)
-        return sampled_cross_entropy(h, model.output, targets, chances, rng)
+    def loss(logits: Any, targets: np.ndarray) -> Tensor:
+        if not (model.training and unseen(logits)):
+            return _full_loss(logits, targets)
+        return sampled_cross_entropy(logits.h, logits.layer, targets, chances, rng)
 
-    return _BeforeOutput(model, sparse=True), loss
+    return _Learner(model, sparse=True), loss

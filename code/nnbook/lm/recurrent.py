@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from nnbook.lm.deferred import deferring
 from nnbook.lm.model import Ids
 from nnbook.lm.neural import NeuralLanguageModel
 from nnbook.nn.activations import softmax
@@ -79,16 +80,16 @@ class RecurrentLM(NeuralLanguageModel):
             ids = np.append(self.end, ids)
         elif len(ids) == 0:
             return state
-        with self.evaluating():
-            h, states = self.encode(ids[:, None], state and state.states)
-        return _Memory(h.data[-1, 0], states)
+        with self.evaluating(), deferring(self.output):
+            logits, states = self(ids[:, None], state and state.states)
+            return _Memory(logits[-1, 0].data, states)
 
     def distribution(self, state: "_Memory") -> np.ndarray:
-        return softmax(self.output.predict(state.top).astype(np.float64))
+        return softmax(state.logits.astype(np.float64))
 
 
 class _Memory(NamedTuple):
-    top: np.ndarray
+    logits: np.ndarray  # for the next token
     states: list[State]
 
 

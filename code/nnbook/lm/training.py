@@ -7,10 +7,12 @@ import numpy as np
 from nnbook.lm.learners import full_softmax, sampled_softmax
 from nnbook.lm.model import Ids
 from nnbook.lm.neural import NeuralLanguageModel
+from nnbook.nn.arrays import require_generator
 from nnbook.nn.batches import BatchSource
 from nnbook.nn.checkpoint import Checkpoint
 from nnbook.nn.history import History
-from nnbook.nn.optimisers import AdamW
+from nnbook.nn.large_tables import SparseAdamW
+from nnbook.nn.layers import Linear
 from nnbook.nn.schedules import linear_decay, with_warmup
 from nnbook.nn.training import fit
 
@@ -39,17 +41,21 @@ def train_language_model(
     `samples`, training uses a sampled softmax of about that many words. `warmup` is the share
     of training over which the rate rises. `batches` replaces the model's own training
     batches. Validation losses always come from the full softmax, and are logs of perplexities.
+
+    It is the model's own `forward` that is trained. One that changes the logits after the
+    output layer needs all of them, so it gets the full softmax whatever `samples` says.
     """
+    require_generator(rng)
     if samples is None:
         module, loss = full_softmax(model)
     else:
         module, loss = sampled_softmax(model, train, samples, rng)
-    if not model.output.bias.data.any():
+    if isinstance(model.output, Linear) and not model.output.bias.data.any():
         model.start_from_unigrams(train)
     return fit(
         module,
         loss,
-        AdamW(model.parameters(), lr, weight_decay=weight_decay),
+        SparseAdamW(model.parameters(), lr, weight_decay=weight_decay),
         batches or model.training_batches(train, batch_size, steps, rng),
         model.scoring_batches(validation, batch_size),
         epochs=epochs,

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from nnbook.lm.deferred import deferring
 from nnbook.lm.model import Ids
 from nnbook.lm.neural import NeuralLanguageModel
 from nnbook.nn.activations import softmax
@@ -121,7 +122,12 @@ class TransformerLM(NeuralLanguageModel):
     def distribution(self, state: Window) -> np.ndarray:
         if state.top is None:
             raise ValueError("The model has read nothing, so it has nothing to go on.")
-        return softmax(self.output.predict(state.top).astype(np.float64))
+        if getattr(self.forward, "__func__", None) is _PLAIN_FORWARD:
+            logits = self.output.predict(state.top)
+        else:  # the reader's own `forward` knows nothing of the cache
+            with self.evaluating(), deferring(self.output):
+                logits = self(np.array([state.ids]))[0, -1].data
+        return softmax(logits.astype(np.float64))
 
     def _require_room(self, ids: np.ndarray, earlier: int) -> None:
         if ids.ndim != 2 or ids.size == 0:
@@ -133,10 +139,15 @@ class TransformerLM(NeuralLanguageModel):
             )
 
 
+_PLAIN_FORWARD = TransformerLM.forward
+
+
 class _PassageReader(Module):
     def __init__(self, model: TransformerLM) -> None:
         self.model = model
 
     def forward(self, passage: Passage) -> Tensor:
-        h, _ = self.model.encode(passage.ids)
-        return self.model.output(h[:, passage.skip :] if passage.skip else h)
+        if not passage.skip:
+            return self.model(passage.ids)
+        with deferring(self.model.output):  # so that skipped steps get no logits
+            return self.model(passage.ids)[:, passage.skip :]

@@ -20,10 +20,12 @@ def write_archive(
 ) -> None:
     """Write the file, which appears whole or not at all."""
     encoded = np.frombuffer(json.dumps(header).encode(), np.uint8)
+    if any(np.asarray(array).dtype.hasobject for array in arrays.values()):
+        raise TypeError("Only arrays of numbers can be saved, not Python objects.")
     draft = draft_name(path)
     try:
         with draft.open("xb") as file:
-            np.savez(file, allow_pickle=False, **arrays, header=encoded)
+            np.savez(file, **arrays, header=encoded)
             file.flush()
             os.fsync(file.fileno())
     except BaseException:
@@ -39,4 +41,5 @@ def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
     """The header and the arrays. Nothing in the file is ever run."""
     with path.open("rb") as file:
         arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
+    arrays.pop("allow_pickle", None)  # edition 0.2.0 stored this, on NumPy 2.1
     return json.loads(arrays.pop("header").tobytes()), arrays

@@ -1,5 +1,7 @@
 """Turning what the reader passes in into arrays that are safe to compute with."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -10,7 +12,11 @@ def as_floats(values: ArrayLike) -> np.ndarray:
     if array.dtype.kind == "f":
         return array
     if array.dtype.kind not in "biu":
-        raise TypeError(f"Expected real numbers, but got {values!r:.60}.")
+        _refuse_words(array)
+        advice = " Look for missing values, or for columns of different types."
+        raise TypeError(
+            f"Expected real numbers, but got {values!r:.60}.{advice if array.ndim else ''}"
+        )
     return array.astype(np.float64)
 
 
@@ -18,6 +24,7 @@ def as_ids(values: ArrayLike, count: int, name: str) -> np.ndarray:
     """Make an array of whole numbers from 0 to `count` - 1, such as class numbers."""
     ids = np.asarray(values)
     if ids.size and ids.dtype.kind not in "biu":
+        _refuse_words(ids)
         raise TypeError(
             f"Each {name} must be an integer, but these have type {ids.dtype}. "
             "If they are whole numbers, convert them with .astype(int)."
@@ -30,6 +37,22 @@ def as_ids(values: ArrayLike, count: int, name: str) -> np.ndarray:
             f"numbered from 0 to {count - 1}."
         )
     return ids.astype(np.intp, copy=False)
+
+
+def _refuse_words(array: np.ndarray) -> None:
+    word = next((entry for entry in array.flat[:100] if isinstance(entry, str)), None)
+    if word is not None:
+        raise TypeError(
+            f"Expected real numbers, but got words such as {str(word)!r:.40}. Number labels "
+            "with nnbook.text.encode_labels, and tokens with `vocabulary.encode`."
+        )
+
+
+def scatter_add(shape: tuple[int, ...], where: Any, values: np.ndarray) -> np.ndarray:
+    """Zeros of this shape, with the values added at `where`. Repeated places add up."""
+    sums = np.zeros(shape, values.dtype)
+    np.add.at(sums, where, values)  # `sums[where] += values` would drop repeats
+    return sums
 
 
 def require_generator(rng: object) -> None:

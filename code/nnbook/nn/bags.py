@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnbook.nn.arrays import as_floats, as_ids
+from nnbook.nn.arrays import as_floats, as_ids, require_generator, scatter_add
 from nnbook.nn.initialisers import Initialiser, normal
 from nnbook.nn.module import Module
 from nnbook.nn.tensor import Tensor, result
@@ -66,9 +66,7 @@ class Bags:
 
     def to_dense(self) -> np.ndarray:
         """The table as an ordinary array. Use it on a few rows only."""
-        table = np.zeros(self.shape)
-        np.add.at(table, (self.rows, self.ids), self.values)
-        return table
+        return scatter_add(self.shape, (self.rows, self.ids), self.values)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -104,9 +102,8 @@ def _send(
     source: np.ndarray, at: np.ndarray, values: np.ndarray, to: np.ndarray, count: int
 ) -> np.ndarray:
     """For each k, add values[k] * source[at[k]] to row to[k] of `count` new rows."""
-    # A bincount for each column adds up repeats several times faster than np.add.at.
-    columns = np.ascontiguousarray(source.T)
-    sums = [np.bincount(to, values * column[at], count) for column in columns]
+    columns = np.ascontiguousarray(source.T)  # one at a time, to save memory
+    sums = [scatter_add((count,), to, values * column[at]) for column in columns]
     return np.stack(sums, axis=1).astype(source.dtype, copy=False)
 
 
@@ -133,6 +130,7 @@ class EmbeddingBag(Module):
         rng: np.random.Generator,
         init: Initialiser = _SMALL_VALUES,
     ) -> None:
+        require_generator(rng)
         self.weight = Tensor(init((count, width), rng), requires_grad=True)
         self.bias = Tensor(np.zeros(width), requires_grad=True)
 

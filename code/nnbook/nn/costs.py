@@ -4,23 +4,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnbook.nn import losses
-from nnbook.nn.activations import sigmoid
-from nnbook.nn.tensor import Operand, Tensor, result
+from nnbook.nn.activations import log_softmax, sigmoid
+from nnbook.nn.arrays import as_floats
+from nnbook.nn.tensor import Operand, Tensor, as_constant, as_tensor, result
 
 
 def _tensor(outputs: Operand) -> Tensor:
-    outputs = outputs if isinstance(outputs, Tensor) else Tensor(outputs)
+    outputs = as_tensor(outputs)
     if outputs.data.size == 0:
         raise ValueError("The batch is empty, so it has no mean loss.")
     return outputs
-
-
-def _constant(targets: Operand) -> ArrayLike:
-    if isinstance(targets, Tensor) and targets.requires_grad:
-        raise ValueError(
-            "Targets get no gradient. Pass the outputs first and the targets second."
-        )
-    return targets.data if isinstance(targets, Tensor) else targets
 
 
 def _mean_loss(outputs: Tensor, each: np.ndarray, slope: np.ndarray) -> Tensor:
@@ -33,21 +26,21 @@ def _mean_loss(outputs: Tensor, each: np.ndarray, slope: np.ndarray) -> Tensor:
 def mse_loss(outputs: Operand, targets: Operand) -> Tensor:
     """The mean squared error."""
     outputs = _tensor(outputs)
-    y, t = losses.paired(outputs.data, _constant(targets))
+    y, t = losses.paired(outputs.data, as_constant(targets))
     return _mean_loss(outputs, losses.squared_error(y, t), slope=2 * (y - t))
 
 
 def l1_loss(outputs: Operand, targets: Operand) -> Tensor:
     """The mean absolute error."""
     outputs = _tensor(outputs)
-    y, t = losses.paired(outputs.data, _constant(targets))
+    y, t = losses.paired(outputs.data, as_constant(targets))
     return _mean_loss(outputs, losses.absolute_error(y, t), slope=np.sign(y - t))
 
 
 def hinge_loss(scores: Operand, targets: Operand) -> Tensor:
     """The mean hinge loss, for labels 0 and 1."""
     scores = _tensor(scores)
-    z, t = losses.paired(scores.data, _constant(targets))
+    z, t = losses.paired(scores.data, as_constant(targets))
     each = losses.hinge(z, t)
     return _mean_loss(scores, each, slope=(1 - 2 * t) * (each > 0))
 
@@ -55,30 +48,55 @@ def hinge_loss(scores: Operand, targets: Operand) -> Tensor:
 def binary_cross_entropy_with_logits(logits: Operand, targets: Operand) -> Tensor:
     """The mean binary cross-entropy of sigmoid(logits), for labels 0 and 1."""
     logits = _tensor(logits)
-    z, t = losses.paired(logits.data, _constant(targets))
+    z, t = losses.paired(logits.data, as_constant(targets))
     each = losses.binary_cross_entropy_from_logits(z, t)
     return _mean_loss(logits, each, slope=sigmoid(z) - t)
 
 
-def cross_entropy(logits: Operand, targets: ArrayLike) -> Tensor:
-    """The mean cross-entropy of softmax(logits) in nats, for class numbers."""
-    logits = _tensor(logits)
-    z, t = losses.paired_with_classes(logits.data, targets)
-    z = z.reshape(t.size, -1)  # (examples, classes)
-    # Where each example's own class is, counting through the table row by row.
-    right = np.arange(0, z.size, z.shape[1]) + t.ravel()
+def cross_entropy(
+    logits: Operand,
+    targets: Operand,
+    weight: Operand | None = None,
+    ignore_index: int = -100,
+) -> Tensor:
+    """The mean cross-entropy of softmax(logits) in nats, for class numbers.
 
-    shifted = z - np.maximum.reduce(z, axis=1, keepdims=True)
-    right_scores = shifted.take(right)
-    powers = np.exp(shifted, out=shifted)  # in place: this array can be huge
-    totals = np.add.reduce(powers, axis=1)
+    `weight` has a number for each class: how much its examples count in the mean.
+    A target equal to `ignore_index`, such as padding, does not count at all.
+    """
+    logits = _tensor(logits)
+    z, t, counts = _counted(logits.data, as_constant(targets), weight, ignore_index)
+    right, shares = (np.arange(len(t)), t), counts / counts.sum()
+    log_p = log_softmax(z)
 
     def backward(upstream: np.ndarray) -> list[np.ndarray]:
-        share = upstream.item() / t.size
-        gradient = powers * (share / totals)[:, None]  # the softmax...
-        gradient.flat[right] -= share  # ...less 1 at the right class
-        return [gradient.reshape(logits.data.shape)]
+        slope = np.exp(log_p)  # the softmax...
+        slope[right] -= 1  # ...less 1 at the right class
+        return [(slope * (upstream * shares)[:, None]).reshape(logits.shape)]
 
-    return result(
-        np.add.reduce(np.log(totals) - right_scores) / t.size, [logits], backward
-    )
+    cost = result(0 - np.sum(shares * log_p[right]), [logits], backward)
+    cost.averaged_over = float(counts.sum())
+    return cost
+
+
+def _counted(
+    logits: np.ndarray, targets: ArrayLike, weight: Operand | None, ignore_index: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """A row of logits, a class number and a weight for each example."""
+    t = np.array(targets)
+    ignored = t == ignore_index
+    t[ignored] = 0
+    z, t = losses.paired_with_classes(logits, t)
+    classes = z.shape[-1]
+    weights = np.ones(classes) if weight is None else as_floats(as_constant(weight))
+    if weights.shape != (classes,) or not np.all((weights >= 0) & (weights < np.inf)):
+        raise ValueError(
+            f"`weight` needs one number of 0 or more for each of the {classes} classes, "
+            f"but it is {weights!r:.60}."
+        )
+    counts = np.where(ignored, 0, weights[t]).astype(z.dtype).ravel()
+    if not counts.any():
+        raise ValueError("No target in this batch counts, so it has no mean loss.")
+    if ignored.any():  # even logits of minus infinity must not count there
+        z = np.where(ignored[..., None], 0, z)
+    return z.reshape(-1, classes), t.ravel(), counts

@@ -95,7 +95,8 @@ def gradcheck(
 
         def weighted(x: np.ndarray, position: int = position) -> float:
             with no_grad():
-                varied = [*leaves[:position], Tensor(x), *leaves[position + 1 :]]
+                varied = [*leaves]
+                varied[position] = Tensor(x, requires_grad=True)
                 return float((function(*varied).data * weights).sum())
 
         gradient = np.zeros(leaf.shape) if leaf.grad is None else leaf.grad

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from nnbook.nn import functional
+from nnbook.nn.arrays import require_generator
 from nnbook.nn.initialisers import Initialiser, normal, xavier_normal
 from nnbook.nn.module import Module
 from nnbook.nn.tensor import Operand, Tensor
@@ -24,6 +25,7 @@ class Linear(Module):
         rng: np.random.Generator,
         init: Initialiser = xavier_normal,
     ) -> None:
+        require_generator(rng)
         self.weight = Tensor(init((units, inputs), rng), requires_grad=True)
         self.bias = Tensor(np.zeros(units), requires_grad=True)
 
@@ -41,6 +43,7 @@ class UnbiasedLinear(Linear):
         rng: np.random.Generator,
         init: Initialiser = xavier_normal,
     ) -> None:
+        require_generator(rng)
         self.weight = Tensor(init((units, inputs), rng), requires_grad=True)
 
     @property
@@ -51,7 +54,7 @@ class UnbiasedLinear(Linear):
 class Embedding(Module):
     """A table with one learned vector for each id."""
 
-    sparse = False  # if set, only the rows that were looked up get a gradient
+    sparse = False  # if set, `SparseAdamW` moves only the rows that were looked up
 
     def __init__(
         self,
@@ -60,6 +63,7 @@ class Embedding(Module):
         rng: np.random.Generator,
         init: Initialiser = _SMALL_VALUES,
     ) -> None:
+        require_generator(rng)
         self.weight = Tensor(init((count, width), rng), requires_grad=True)
 
     def forward(self, ids: ArrayLike) -> Tensor:
@@ -70,6 +74,7 @@ class Dropout(Module):
     """Silences a share p of its inputs at random, in training mode only."""
 
     def __init__(self, p: float, rng: np.random.Generator) -> None:
+        require_generator(rng)
         self.p, self.rng = p, rng
 
     def forward(self, x: Tensor) -> Tensor:

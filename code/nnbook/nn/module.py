@@ -1,19 +1,27 @@
 """`Module`: the base of every layer and model, which finds their parameters."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import wraps
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from nnbook.nn.tensor import Tensor, no_grad
+from nnbook.nn.weight_files import read_weights, write_weights
 
 
 class Module:
-    """Define `forward`, and keep parameters and layers in attributes, lists or dicts."""
+    """Define `forward`, and keep parameters and layers in attributes, lists or dicts.
+
+    A parameter is a Tensor made with `requires_grad=True`. Any other Tensor or array that
+    `__init__` puts in an attribute is a buffer: it is saved, but never trained.
+    """
 
     training = True
+    _buffer_names: frozenset[str] = frozenset()
 
     def forward(self, *args: Any, **options: Any) -> Any:
         """Compute the output. The backward step follows from the operations used."""
@@ -22,21 +30,38 @@ class Module:
     def __call__(self, *args: Any, **options: Any) -> Any:
         return self.forward(*args, **options)
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        if "__init__" in vars(cls):
+            cls.__init__ = _taking_stock(cls.__init__)  # type: ignore[method-assign]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        replaced = vars(self).get(name)
+        if (
+            _is_parameter(replaced)
+            and not (_is_parameter(value) or value is None)
+            # After `self.h = self.start`, h is only a second name for a parameter.
+            and sum(held is replaced for held in vars(self).values()) == 1
+        ):
+            raise TypeError(
+                f"`{name}` is a parameter, and what you put in its place would never be "
+                f"trained. To change its numbers, assign to `{name}.data`. To use another "
+                "layer's weights transposed or scaled, do that inside `forward`."
+            )
+        super().__setattr__(name, value)
+
     def named_parameters(self) -> dict[str, Tensor]:
         """Every parameter, by name. One that is shared between layers is listed once."""
-        return {
-            name: part
-            for name, part in _parts("", self, set())
-            if isinstance(part, Tensor) and part.grad_fn is None
-        }
+        parts = _parts("", self, set())
+        return {name: part for name, part in parts if _is_parameter(part)}
 
     def parameters(self) -> list[Tensor]:
         """Every parameter, to hand to an optimiser."""
-        return list(self.named_parameters().values())
+        return Parameters(self)
 
     def parameter_count(self) -> int:
         """How many numbers the parameters hold."""
-        return sum(parameter.data.size for parameter in self.parameters())
+        return sum(parameter.size for parameter in self.parameters())
 
     def modules(self) -> list["Module"]:
         """This module and all those inside it."""
@@ -55,15 +80,15 @@ class Module:
     @contextmanager
     def evaluating(self) -> Iterator[None]:
         """Inside a `with` block, switch off dropout and recording."""
-        modes = [(module, module.training) for module in self.modules()]
-        for module, _ in modes:
+        training = [module for module in self.modules() if module.training]
+        for module in training:
             module.training = False
         try:
             with no_grad():
                 yield
         finally:
-            for module, mode in modes:
-                module.training = mode
+            for module in training:
+                module.training = True
 
     def predict(self, inputs: Any) -> np.ndarray:
         """The outputs as a plain array, with dropout and recording off."""
@@ -71,20 +96,29 @@ class Module:
             return self(inputs).data
 
     def to(self, dtype: DTypeLike) -> Self:
-        """Convert the parameters. `np.float32` is about twice as fast as the default."""
-        for parameter in self.parameters():
-            parameter.data, parameter.grad = parameter.data.astype(dtype), None
+        """Convert every tensor. `np.float32` is about twice as fast as the default."""
+        if np.dtype(dtype).kind != "f":
+            raise TypeError(f"A model works in np.float32 or np.float64, not {dtype}.")
+        for _, part in _parts("", self, set()):
+            if isinstance(part, Tensor):
+                part.data, part.grad = part.data.astype(dtype, copy=False), None
         return self
 
     def state_dict(self) -> dict[str, np.ndarray]:
-        """A copy of each parameter's numbers, by name."""
-        return {name: p.data.copy() for name, p in self.named_parameters().items()}
+        """A copy of the numbers in each parameter and buffer, by name."""
+        held: dict[str, Any] = dict(self.named_parameters())
+        held |= {name: getattr(*place) for name, place in self._buffers().items()}
+        return {
+            name: np.array(value.data if isinstance(value, Tensor) else value)
+            for name, value in held.items()
+            if _is_numbers(value)
+        }
 
     def load_state_dict(self, state: Mapping[str, np.ndarray]) -> None:
-        """Copy numbers into the parameters. Nothing changes unless all of them fit."""
-        parameters = self.named_parameters()
+        """Copy numbers into the parameters and buffers. Nothing changes unless all fit."""
+        parameters, buffers = self.named_parameters(), self._buffers()
         ours = {name: parameter.shape for name, parameter in parameters.items()}
-        theirs = {name: np.shape(values) for name, values in state.items()}
+        theirs = {name: np.shape(state[name]) for name in state.keys() - buffers.keys()}
         for name in sorted(ours.keys() | theirs.keys()):
             if ours.get(name) != theirs.get(name):
                 raise ValueError(
@@ -93,20 +127,103 @@ class Module:
                 )
         for name, parameter in parameters.items():
             parameter.data[...] = state[name]
+            parameter.version += 1
+        for name in buffers.keys() & state.keys():
+            wrap = Tensor if isinstance(getattr(*buffers[name]), Tensor) else np.array
+            setattr(*buffers[name], wrap(state[name]))
+
+    def save(self, path: str | Path, overwrite: bool = False) -> None:
+        """Write the parameters and buffers to one file, which appears whole or not at all."""
+        write_weights(Path(path), self.state_dict(), self.training, overwrite)
+
+    def load(self, path: str | Path) -> Self:
+        """Fill this model from a file that `save` wrote. Build it as you built the first."""
+        state, training = read_weights(Path(path))
+        self.load_state_dict(state)
+        for name, parameter in self.named_parameters().items():
+            parameter.data, parameter.grad = (
+                state[name],
+                None,
+            )  # in the file's precision
+        return self.train(training)
+
+    def _buffers(self) -> dict[str, tuple["Module", str]]:
+        """For each buffer's full name, its module and attribute."""
+        return {
+            _joined(prefix, name): (part, name)
+            for prefix, part in _parts("", self, set())
+            if isinstance(part, Module)
+            for name, value in vars(part).items()
+            if name in part._buffer_names and not _is_parameter(value)
+        }
+
+
+class Parameters(list[Tensor]):
+    """A module's parameters. It lets an optimiser notice that the module has gained more."""
+
+    def __init__(self, module: Module) -> None:
+        super().__init__(module.named_parameters().values())
+        self._module, self._known = module, list(self)
+
+    def require_complete(self) -> None:
+        """Raise an error if the module now has a parameter to train that it had not then."""
+        known = set(self._known)
+        for name, parameter in self._module.named_parameters().items():
+            if parameter.requires_grad and parameter not in known:
+                raise ValueError(
+                    f"The model gained the parameter {name} after the optimiser was made, so "
+                    "it would never be trained. Make every layer in `__init__`, and after "
+                    "changing the model, make a new optimiser."
+                )
+
+
+def _taking_stock(constructor: Callable[..., None]) -> Callable[..., None]:
+    """After a constructor, note its buffers and refuse any would-be parameter."""
+
+    @wraps(constructor)
+    def construct(self: Module, *args: Any, **options: Any) -> None:
+        constructor(self, *args, **options)
+        own = vars(self)
+        for name, part in _parts("", own, set(), into_modules=False):
+            if isinstance(part, Tensor) and part.grad_fn is not None:
+                raise TypeError(
+                    f"`{name}` is the result of an operation, so it would never be trained. "
+                    "Do the arithmetic first, as in `Tensor(0.1 * values, requires_grad=True)`, "
+                    "or compute it inside `forward`."
+                )
+        self._buffer_names = frozenset(
+            name for name, v in own.items() if _is_numbers(v) and not _is_parameter(v)
+        )
+
+    return construct
+
+
+def _is_parameter(value: Any) -> bool:
+    return isinstance(value, Tensor) and value.is_parameter
+
+
+def _is_numbers(value: Any) -> bool:
+    return isinstance(value, Tensor | np.ndarray) and value.dtype.kind in "biuf"
+
+
+def _joined(prefix: str, key: object) -> str:
+    return f"{prefix}.{key}" if prefix else str(key)
 
 
 _SEARCHED = (Tensor, Module, list, tuple, dict)
 
 
-def _parts(name: str, value: Any, seen: set[int]) -> Iterator[tuple[str, Any]]:
+def _parts(
+    name: str, value: Any, seen: set[int], into_modules: bool = True
+) -> Iterator[tuple[str, Any]]:
     """Walk through modules, lists and dicts, meeting each tensor and module once."""
     seen.add(id(value))
     yield name, value
-    if isinstance(value, Tensor):
+    if isinstance(value, Tensor) or (isinstance(value, Module) and not into_modules):
         return
     members = vars(value) if isinstance(value, Module) else value
     for key, member in (
         members.items() if isinstance(members, dict) else enumerate(members)
     ):
         if isinstance(member, _SEARCHED) and id(member) not in seen:
-            yield from _parts(f"{name}.{key}" if name else str(key), member, seen)
+            yield from _parts(_joined(name, key), member, seen, into_modules)

@@ -1,6 +1,5 @@
 """Rules that turn gradients into changes of the parameters. Arguments are named as in PyTorch."""
 
-import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,29 +7,31 @@ from typing import Any
 
 import numpy as np
 
+from nnbook.nn.module import Parameters
+from nnbook.nn.sparse import SparseGradient
 from nnbook.nn.tensor import Tensor
 
 # What a rule remembers about one parameter. Anything not yet stored reads as 0.
 Memory = defaultdict[str, Any]
 
-_PIECE = 64_000  # numbers: a few arrays of this size fit in the cache together
-
 
 class Optimiser(ABC):
     """Holds the parameters and the learning rate `lr`. Subclasses define `change`."""
 
-    entrywise = (
-        False  # does the rule treat each number by itself? Then it can work in pieces
-    )
-
     def __init__(
         self, parameters: Iterable[Tensor], lr: float, weight_decay: float = 0.0
     ) -> None:
-        self.memories: dict[Tensor, Memory] = {p: defaultdict(int) for p in parameters}
-        self.parameters = list(self.memories)
+        self.parameters = _listed(parameters)
+        self.memories: dict[Tensor, Memory] = {
+            parameter: defaultdict(int) for parameter in self.parameters
+        }
         self.lr, self.weight_decay = lr, weight_decay
+        self._given = parameters
         if not self.parameters:
-            raise ValueError("There are no parameters to optimise.")
+            raise ValueError(
+                "There are no parameters to optimise. A parameter is a Tensor that was "
+                "made with requires_grad=True."
+            )
         if not (lr >= 0 and weight_decay >= 0):
             raise ValueError(
                 "The learning rate and the weight decay cannot be negative."
@@ -39,45 +40,25 @@ class Optimiser(ABC):
     def zero_grad(self) -> None:
         """Forget the gradients, which would otherwise add up from step to step."""
         for parameter in self.parameters:
-            parameter.grad = parameter.grad_rows = None
+            parameter.grad = None
 
     def step(self) -> None:
         """Move every parameter that has a gradient."""
-        for parameter, memory in self.memories.items():
-            if parameter.grad is None:
-                continue
-            at_once = parameter.grad.size <= _PIECE or not self.entrywise
-            if at_once and parameter.grad_rows is None:
-                self.move(parameter.data, parameter.grad, memory)
-            else:  # a large table: the same, a few rows at a time
-                self._move_in_pieces(parameter, parameter.grad, memory)
+        if isinstance(self._given, Parameters):
+            self._given.require_complete()
+        for parameter in self.parameters:
+            if parameter.stored_grad is not None:
+                self.update(parameter)
+                parameter.version += 1
+
+    def update(self, parameter: Tensor) -> None:
+        """Move one parameter."""
+        assert parameter.grad is not None
+        self.move(parameter.data, parameter.grad, self.memories[parameter])
 
     def move(self, weights: np.ndarray, gradient: np.ndarray, memory: Memory) -> None:
         """Update an array of weights in place."""
         weights -= self.change(self.decay(weights, gradient), memory)
-
-    def _move_in_pieces(
-        self, parameter: Tensor, gradient: np.ndarray, memory: Memory
-    ) -> None:
-        """Keep the rule's working arrays in the processor's cache, and skip unused rows."""
-        before, listed = dict(memory), parameter.grad_rows
-        size = _PIECE if self.entrywise else gradient.size
-        height = max(1, size // math.prod(gradient.shape[1:]))
-        for start in range(0, len(gradient), height):
-            piece = slice(start, start + height)
-            rows = piece if listed is None else listed[piece]
-            weights, own = parameter.data[rows], defaultdict[str, Any](int)
-            for name, value in before.items():
-                own[name] = value[rows] if isinstance(value, np.ndarray) else value
-            self.move(weights, gradient[piece], own)
-            parameter.data[rows] = weights
-            for name, value in own.items():
-                if not isinstance(value, np.ndarray):
-                    memory[name] = value
-                    continue
-                if name not in memory:
-                    memory[name] = np.zeros_like(parameter.data)
-                memory[name][rows] = value
 
     def decay(self, weights: np.ndarray, gradient: np.ndarray) -> np.ndarray:
         """Add the gradient of the penalty ½ λ ‖weights‖², where λ is `weight_decay`."""
@@ -90,8 +71,6 @@ class Optimiser(ABC):
 
 class SGD(Optimiser):
     """Gradient descent, with momentum if you give it some."""
-
-    entrywise = True
 
     def __init__(
         self,
@@ -113,8 +92,6 @@ class SGD(Optimiser):
 class RMSprop(Optimiser):
     """Divides each gradient by its own recent size, a root mean square."""
 
-    entrywise = True
-
     def __init__(
         self,
         parameters: Iterable[Tensor],
@@ -133,8 +110,6 @@ class RMSprop(Optimiser):
 
 class Adam(Optimiser):
     """Momentum and RMSProp together, corrected for starting from zero."""
-
-    entrywise = True
 
     def __init__(
         self,
@@ -179,12 +154,36 @@ def clip_grad_norm(parameters: Iterable[Tensor], max_norm: float) -> float:
     """Shorten the whole gradient to `max_norm` if it is longer. Gives its former length."""
     if not max_norm > 0:
         raise ValueError(f"The length to clip to must be positive, not {max_norm}.")
-    gradients = [p.grad for p in parameters if p.grad is not None]
+    gradients = [g for g in map(_entries, _listed(parameters)) if g is not None]
     norm = sum(float(np.vdot(g, g)) for g in gradients) ** 0.5
     if norm > max_norm:
         for gradient in gradients:
             gradient *= max_norm / norm
     return norm
+
+
+def _entries(parameter: Tensor) -> np.ndarray | None:
+    stored = parameter.stored_grad
+    return stored.values if isinstance(stored, SparseGradient) else parameter.grad
+
+
+def _listed(parameters: Iterable[Tensor]) -> list[Tensor]:
+    """Each parameter once. Anything that could not be trained is refused."""
+    if isinstance(parameters, Tensor) or not isinstance(parameters, Iterable):
+        raise TypeError("Pass a list of parameters: `model.parameters()`, or `[w, b]`.")
+    listed = list(parameters)
+    for given in listed:
+        if not isinstance(given, Tensor):
+            raise TypeError(
+                f"Every parameter must be a Tensor, but one is a {type(given).__name__}. "
+                "Pass `model.parameters()`."
+            )
+        if given.grad_fn is not None:
+            raise ValueError(
+                "One of these tensors is the result of an operation, so it never gets a "
+                "`.grad`. Do the arithmetic first: `Tensor(0.1 * values, requires_grad=True)`."
+            )
+    return list(dict.fromkeys(listed))
 
 
 def _fraction(value: float, name: str) -> float:

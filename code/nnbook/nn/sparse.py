@@ -1,19 +1,20 @@
 """Gradients of a table that are zero in all but a few rows."""
 
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import DTypeLike
+
+from nnbook.nn.arrays import scatter_add
 
 
 def sum_by_row(rows: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
     """A table of `count` rows, in which `values[i]` has been added to row `rows[i]`."""
     width = values.shape[-1]
-    # The same as np.add.at(table, rows, values), which is far quicker on flat arrays.
-    places = rows[..., None] * width + np.arange(width)
-    table = np.zeros(count * width, values.dtype)
-    np.add.at(table, places.ravel(), values.ravel())
-    return table.reshape(count, width)
+    places = rows[..., None] * width + np.arange(width)  # flat arrays are far quicker
+    sums = scatter_add((count * width,), places.ravel(), values.ravel())
+    return sums.reshape(count, width)
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,14 @@ class SparseGradient:
     def dense(self) -> np.ndarray:
         """The whole array, zeros and all."""
         return sum_by_row(self.rows, self.values, self.shape[0])
+
+    def astype(self, dtype: DTypeLike) -> Self:
+        """A copy in this precision, with each row listed once."""
+        merged = self.merged()
+        return replace(merged, values=merged.values.astype(dtype, copy=False))
+
+    def __array__(self, *args: Any, **options: Any) -> np.ndarray:
+        return self.dense()
 
     def __add__(self, other: "SparseGradient | np.ndarray") -> "Self | np.ndarray":
         if not isinstance(other, SparseGradient):

@@ -93,5 +93,5 @@ def pack_library(target: Path) -> None:
     root = Path(nnbook.__file__).parent
     files = [file for name in _RUNS_IN_THE_PAGE for file in (root / name).rglob("*.py")]
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
-        for file in sorted([root / "__init__.py", *files]):
+        for file in sorted([*root.glob("*.py"), *files]):
             archive.write(file, file.relative_to(root.parent))
