@@ -9,6 +9,10 @@ UNIT_TESTS := tests --ignore tests/browser --ignore tests/pytorch
 OLDEST_NUMPY = $(shell sed -n 's/^ *"numpy>=\([0-9.]*\).*/\1/p' pyproject.toml)
 OLDEST_NUMPY_DIR = .venv/numpy-$(OLDEST_NUMPY)/site-packages
 
+# pip compiles nothing, to be quick. So Python must keep what it compiles, or every
+# kernel and subprocess would compile its imports again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: book serve pdf assets quick chapter test test-all test-oldest-numpy \
 	bench lab refresh lint requirements clean
 

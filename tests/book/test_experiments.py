@@ -42,6 +42,7 @@ EXPERIMENTS = [name for name in NOTEBOOKS if has_experiment(name)]
 @pytest.mark.parametrize(
     "name", swept(EXPERIMENTS, ["03-perceptron"], "every experiment")
 )
+@pytest.mark.slow
 def test_each_control_works_at_both_ends(name):
     notebook = copy.deepcopy(read(name))
     last = max(i for i, cell in enumerate(notebook.cells) if "<Experiment" in str(cell))

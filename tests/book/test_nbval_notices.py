@@ -3,9 +3,12 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.notebooks import ROOT
 
 
+@pytest.mark.slow
 def test_breaking_a_library_function_fails_the_chapter(tmp_path):
     shutil.copytree(ROOT / "code" / "nnbook", tmp_path / "nnbook")
     # No assertion in the chapter covers `identity`, so only the comparison can catch this.

@@ -96,7 +96,7 @@ def test_a_chapter_has_pictures_a_live_figure_and_a_progress_table(name):
 
 def test_few_cells_are_exempt_from_comparison():
     code = [cell for name in NOTEBOOKS for cell in cells(name, "code")]
-    assert sum(map(is_exempt, code)) <= 0.15 * len(code)
+    assert sum(map(is_exempt, code)) < 0.1 * len(code)
 
 
 def test_every_part_has_an_experiment_with_stock_widgets():

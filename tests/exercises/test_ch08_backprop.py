@@ -44,6 +44,7 @@ def test_every_operation_agrees_with_measured_slopes(chapter):
     assert [a.grad, b.grad] == pytest.approx(measured)
 
 
+@pytest.mark.slow
 def test_the_closing_cell_uses_the_readers_pieces(chapter, capsys):
     for name in PIECES:
         assert check(name, OTHER_WAYS[name][-1])

@@ -80,6 +80,7 @@ def test_a_right_answer_written_another_way_passes(exercise):
 
 
 @each()
+@pytest.mark.slow
 def test_junk_gets_a_readable_not_yet(exercise):
     values = [None, float("nan"), "nonsense", np.zeros((7, 5, 3)), {"a": 1}, object()]
     functions = [lambda *args, value=value, **named: value for value in values]

@@ -20,6 +20,7 @@ def write(path, *sources):
     return path
 
 
+@pytest.mark.slow
 def test_a_second_run_changes_nothing(tmp_path):
     path = write(tmp_path / "a.ipynb", WIDGETS, "print('é')", "print('é')")
     assert main(["refresh", str(path)]) == 0
@@ -31,6 +32,7 @@ def test_a_second_run_changes_nothing(tmp_path):
     assert path.read_bytes() == first
 
 
+@pytest.mark.slow
 def test_a_failing_cell_leaves_the_file_alone(tmp_path, capsys):
     path = write(tmp_path / "a.ipynb", "1 / 0")
     before = path.read_bytes()

@@ -12,9 +12,9 @@ MINIATURE = STORED / "miniature.json"
 
 
 def regenerate(data: Path, report: Report = print) -> None:
-    """Reproduce every row from scratch, which takes about an hour, and store the results."""
+    """Reproduce every row from scratch, which takes an hour or more, and store the results."""
     for read in {row.read for row in ROWS.values()}:
-        read(data)  # a missing file should be reported now, and not in an hour
+        read(data)  # a missing file should be reported now, and not part way through
     with tempfile.TemporaryDirectory() as out:
         for name in ROWS:
             reproduce(name, data, Path(out), report).save(STORED / f"{name}.json")

@@ -50,12 +50,14 @@ def regenerate() -> None:
 
 def miniature() -> dict[str, float]:
     """The lengths of the commonest words' vectors, after training on a scrap of text."""
-    vectors = train([p for s in state_of_the_union(1982, 1983) for p in s.paragraphs])
+    (speech,) = state_of_the_union(1982, 1982)
+    # The full run's threshold would leave next to nothing of so short a text.
+    vectors = train(list(speech.paragraphs), threshold=0.01)
     lengths = np.linalg.norm(vectors.table[:10], axis=1)
     return dict(zip(vectors.words[:10], lengths.tolist(), strict=True))
 
 
-def train(texts: list[str]) -> WordVectors:
+def train(texts: list[str], threshold: float = THRESHOLD) -> WordVectors:
     """Skip-gram's centre vectors for these texts, with the stored run's settings."""
     documents = [WordTokeniser().tokenize(text) for text in texts]
     vocabulary = Vocabulary.build(documents, max_size=SETTINGS["words"] + 1)
@@ -63,7 +65,7 @@ def train(texts: list[str]) -> WordVectors:
     rng = np.random.default_rng(SETTINGS["seed"])
     model = SkipGram(vocabulary, rng, SETTINGS["width"])
     epochs, window = SETTINGS["epochs"], SETTINGS["window"]
-    train_skip_gram(model, ids, rng, epochs=epochs, window=window, threshold=THRESHOLD)
+    train_skip_gram(model, ids, rng, epochs=epochs, window=window, threshold=threshold)
     return model.vectors()
 
 
