@@ -1,4 +1,3 @@
-import pkgutil
 import re
 
 import pytest
@@ -28,14 +27,12 @@ def test_entries_are_sorted_and_each_is_linked_from_the_book(page):
 
 
 @pytest.mark.parametrize(
-    "package", [nn, text, lm], ids=lambda package: package.__name__
+    "root", [nn, nn.functional, text, lm], ids=lambda root: root.__name__
 )
-def test_the_reference_covers_every_library_module(package):
+def test_the_reference_covers_every_public_name(root):
     reference = str(read("reference").cells)
-    names = [
-        f"{package.__name__}.{m.name}" for m in pkgutil.iter_modules(package.__path__)
-    ]
-    assert names and not [name for name in names if f"**`{name}`**" not in reference]
+    missing = [n for n in root.__all__ if not re.search(rf"[`.]{n}[`(]", reference)]
+    assert root.__all__ and not missing
 
 
 def test_the_instructors_page_names_real_exercises_from_every_chapter():

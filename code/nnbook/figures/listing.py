@@ -5,6 +5,7 @@ import inspect
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -35,12 +36,16 @@ def show(*objects: Any) -> Listing:
     return Listing(f"Source of {names}", f"```python\n{code}\n```")
 
 
-def describe(*modules: ModuleType) -> Listing:
-    """Display how to call each public function and class that the modules define."""
+def describe(*modules: ModuleType, exported_by: ModuleType | None = None) -> Listing:
+    """Display how to call the modules' functions and classes, or those that a package exports."""
     blocks = []
     for module in modules:
-        blocks.append(f"**`{module.__name__}`**: {inspect.getdoc(module)}")
-        blocks += _entries(ast.parse(inspect.getsource(module)).body)
+        source = Path(inspect.getfile(module)).read_text(encoding="utf-8")
+        statements, heading = ast.parse(source).body, module.__name__
+        if exported_by:
+            public, heading = exported_by.__all__, exported_by.__name__
+            statements = [s for s in statements if getattr(s, "name", "") in public]
+        blocks += [f"**`{heading}`**: {inspect.getdoc(module)}", *_entries(statements)]
     names = ", ".join(module.__name__ for module in modules)
     return Listing(f"Reference for {names}", "\n\n".join(blocks))
 

@@ -8,6 +8,7 @@ from nnbook.lm.conditioned import Conditioned, greedy_answers
 from nnbook.lm.encoder_decoder import EncoderDecoder
 from nnbook.lm.feedforward import FeedforwardLM
 from nnbook.lm.gpt2 import GPT2, copy_weights
+from nnbook.lm.kinds import KINDS, Network, Settings
 from nnbook.lm.learners import full_softmax, sampled_softmax
 from nnbook.lm.mixture import Mixture, best_weights
 from nnbook.lm.model import LanguageModel
@@ -47,6 +48,7 @@ make_callable(perplexity)
 
 __all__ = [
     "GPT2",
+    "KINDS",
     "RECIPES",
     "CarriedState",
     "Conditioned",
@@ -54,11 +56,13 @@ __all__ = [
     "FeedforwardLM",
     "LanguageModel",
     "Mixture",
+    "Network",
     "NeuralLanguageModel",
     "NgramModel",
     "Recipe",
     "RecurrentLM",
     "Score",
+    "Settings",
     "SkipGram",
     "Speller",
     "TextModel",

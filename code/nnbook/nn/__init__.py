@@ -2,16 +2,18 @@
 
 from nnbook.namesakes import make_callable
 from nnbook.nn import (
+    activations,
     adversarial,
     attention,
     functional,
     hopfield,
+    losses,
     perceptron,
     recall,
+    tensor,
     unit,
 )
 from nnbook.nn.activations import identity, relu_slope, sigmoid_slope, step, tanh_slope
-from nnbook.nn.adversarial import Game
 from nnbook.nn.attention import SelfAttention, causal_mask
 from nnbook.nn.autoencoder import Autoencoder, principal_components, project
 from nnbook.nn.bags import Bags, EmbeddingBag, embedding_bag
@@ -28,6 +30,7 @@ from nnbook.nn.costs import (
 from nnbook.nn.dispatch import log_softmax, relu, sigmoid, softmax, tanh
 from nnbook.nn.early_stopping import EarlyStopping
 from nnbook.nn.feedforward import Layer, affine, forward
+from nnbook.nn.functional import gelu
 from nnbook.nn.gradient_check import check_gradient, gradcheck, numerical_gradient
 from nnbook.nn.graph import topological_order, unbroadcast
 from nnbook.nn.history import Diverged, History
@@ -62,7 +65,7 @@ from nnbook.nn.speed import steady_speed
 from nnbook.nn.tensor import Tensor, no_grad, result
 from nnbook.nn.toy_data import circles, spirals, xor_points
 from nnbook.nn.training import evaluate, fit, train_step
-from nnbook.nn.transformer_block import Block, LayerNorm, gelu
+from nnbook.nn.transformer_block import Block, LayerNorm
 from nnbook.nn.unit import weighted_sum
 
 make_callable(attention, unit)
@@ -85,7 +88,6 @@ __all__ = [
     "EarlyStopping",
     "Embedding",
     "EmbeddingBag",
-    "Game",
     "History",
     "Layer",
     "LayerNorm",
@@ -102,6 +104,7 @@ __all__ = [
     "UnbiasedLinear",
     "absolute_error",
     "accuracy",
+    "activations",
     "adversarial",
     "affine",
     "attention",
@@ -138,6 +141,7 @@ __all__ = [
     "linear_cross_entropy",
     "linear_decay",
     "log_softmax",
+    "losses",
     "lstm_sequence",
     "lstm_step",
     "macro_f1",
@@ -167,6 +171,7 @@ __all__ = [
     "step",
     "tanh",
     "tanh_slope",
+    "tensor",
     "topological_order",
     "train_step",
     "unbroadcast",

@@ -85,6 +85,6 @@ def _overhang(sentences: Padded, steps: int) -> Padded:
     if not isinstance(sentences, Padded):
         raise TypeError(
             f"Expected Padded, but got {type(sentences).__name__}. "
-            "Pass the sentences through nnbook.nn.padding.pad first."
+            "Pass the sentences through nnbook.nn.pad first."
         )
     return Padded(*(np.pad(table, [(0, 0), (steps, steps)]) for table in sentences))

@@ -1,5 +1,6 @@
 """Operations on a `Tensor`, each with its derivative beside it."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -26,6 +27,7 @@ __all__ = [
     "dropout",
     "embedding",
     "exp",
+    "gelu",
     "hinge_loss",
     "l1_loss",
     "linear",
@@ -42,6 +44,8 @@ __all__ = [
     "tanh",
     "where",
 ]
+
+_ROOT = math.sqrt(2 / math.pi)
 
 
 def tanh(x: Operand) -> Tensor:
@@ -63,6 +67,19 @@ def relu(x: Operand) -> Tensor:
     x = as_tensor(x)
     y = activations.relu(x.data)
     return result(y, [x], lambda upstream: [np.where(y > 0, upstream, 0)])
+
+
+def gelu(x: Operand) -> Tensor:
+    """A smooth ReLU: z times a gate that opens as z grows. This is GPT-2's tanh form."""
+    x = as_tensor(x)
+    z = x.data
+    gate = 0.5 + 0.5 * np.tanh(z * (_ROOT + _ROOT * 0.044715 * z**2))
+
+    def backward(upstream: np.ndarray) -> list[np.ndarray]:
+        steepness = 2 * _ROOT + 6 * _ROOT * 0.044715 * z**2
+        return [upstream * gate * (1 + (1 - gate) * z * steepness)]
+
+    return result(z * gate, [x], backward)
 
 
 def exp(x: Operand) -> Tensor:

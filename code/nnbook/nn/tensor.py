@@ -35,11 +35,14 @@ class Tensor:
     def __init__(
         self, data: ArrayLike, requires_grad: bool = False, *, copy: bool = True
     ) -> None:
-        self._data = np.array(as_floats(data)) if copy else as_floats(data)
-        self.requires_grad = self._made_to_learn = requires_grad
+        self._data = as_floats(data)  # you read and change it as `.data`
+        if copy:  # so that two tensors made from one array do not move together
+            self._data = np.copy(self._data)
+        self.requires_grad = requires_grad
         self.grad = None
         self.inputs: Sequence[Tensor] = ()  # what it was computed from
         self.grad_fn: Backward | None = None  # how to pass a gradient back to them
+        self._made_to_learn = requires_grad  # still known if you freeze it later
 
     def backward(self) -> None:
         """Add the gradient of this number to `.grad` of each leaf that it depends on."""

@@ -1,28 +1,13 @@
-"""The transformer's block, laid out as in GPT-2, and the two operations that it adds."""
-
-import math
+"""The transformer's block, laid out as in GPT-2, and its normalisation."""
 
 import numpy as np
 
 from nnbook.nn.attention import Attended, KeysAndValues, SelfAttention
+from nnbook.nn.functional import gelu
 from nnbook.nn.initialisers import Initialiser, xavier_normal
 from nnbook.nn.layers import Dropout, Linear
 from nnbook.nn.module import Module
 from nnbook.nn.tensor import Tensor, result
-
-_ROOT = math.sqrt(2 / math.pi)
-
-
-def gelu(x: Tensor) -> Tensor:
-    """A smooth ReLU: z times a gate that opens as z grows. This is GPT-2's tanh form."""
-    z = x.data
-    gate = 0.5 + 0.5 * np.tanh(z * (_ROOT + _ROOT * 0.044715 * z**2))
-
-    def backward(upstream: np.ndarray) -> list[np.ndarray]:
-        steepness = 2 * _ROOT + 6 * _ROOT * 0.044715 * z**2
-        return [upstream * gate * (1 + (1 - gate) * z * steepness)]
-
-    return result(z * gate, [x], backward)
 
 
 def standardise(x: Tensor, eps: float = 1e-5) -> Tensor:

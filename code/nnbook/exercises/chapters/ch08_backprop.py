@@ -147,7 +147,7 @@ EXERCISES = [
         number="8.3",
         title="The gradient of a batch's logits",
         solution=logit_gradient,
-        imports="import numpy as np\n\nfrom nnbook.nn.activations import softmax",
+        imports="import numpy as np\n\nfrom nnbook.nn import softmax",
         cases=[
             Case(np.array([[0.0, 0.0]]), np.array([1])),
             Case(np.array([[2.0, 1, 0], [0, 0, 3]]), np.array([1, 2])),

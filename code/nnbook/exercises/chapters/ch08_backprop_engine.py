@@ -325,7 +325,7 @@ EXERCISES = [
         number="8.7",
         title="The slopes of functions",
         solution=function_slope,
-        imports="import numpy as np\n\nfrom nnbook.nn.activations import sigmoid, tanh",
+        imports="import numpy as np\n\nfrom nnbook.nn import sigmoid, tanh",
         cases=[
             *(
                 Case(name, z)
