@@ -35,6 +35,13 @@ def test_the_confusion_matrix_has_the_right_answers_in_rows():
     assert axes.get_ylabel() == "the right answer"
 
 
+def test_the_confusion_matrix_takes_any_names_and_a_class_with_no_examples():
+    counts = np.array([[5, 1, 0], [2, 7, 0], [0, 0, 0]])
+    picture = figures.confusion(counts, ["$_$", 7, "a long name " * 9])
+    assert "answer “$_$” for “7”" in picture.caption and picture.png
+    assert "no mistakes" in figures.confusion(np.eye(2, dtype=int), ["a", "b"]).caption
+
+
 def test_error_bars_reach_two_standard_errors():
     [axes] = figures.scoreboard({("words", "network"): (0.8, 0.01)}).figure.axes
     [bar] = axes.collections[0].get_segments()

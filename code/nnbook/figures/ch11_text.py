@@ -145,21 +145,39 @@ def scoreboard(results: Mapping[tuple[str, str], tuple[float, float]]) -> Pictur
     )
 
 
-def confusion(counts: np.ndarray, names: Sequence[str]) -> Picture:
+def confusion(counts: np.ndarray, names: Sequence[object]) -> Picture:
     """A confusion matrix, shaded by each cell's share of its row."""
-    figure, axes = subplots(height=3.6, width=5.2)
-    shares = counts / counts.sum(axis=1, keepdims=True)
+    size, ticks = len(names), [_shortened(str(name)) for name in names]
+    crowded = size * max(map(len, ticks)) > 40
+    extra = min(0.4 * max(size - 4, 0), 6) + crowded
+    figure, axes = subplots(height=3.6 + extra, width=5.2 + extra)
+    shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     axes.imshow(shares, cmap=AMOUNT, vmin=0, vmax=1.6, aspect="auto")
-    for (i, j), count in np.ndenumerate(counts):
-        diagram.label(axes, j, i, f"{count:,}", weight="bold" if i == j else "normal")
-    axes.set_xticks(range(len(names)), names, color=INK)
-    axes.set_yticks(range(len(names)), names, color=INK)
+    if size <= 25:  # beyond that, the numbers would overlap
+        for (i, j), count in np.ndenumerate(counts):
+            weight = "bold" if i == j else "normal"
+            diagram.label(axes, j, i, f"{count:,}", weight=weight)
+    plain = {"color": INK, "parse_math": False}  # a class may be called "$5 to $10"
+    axes.set_xticks(range(size), ticks, rotation=90 * crowded, **plain)
+    axes.set_yticks(range(size), ticks, **plain)
     axes.set(xlabel="the model's answer", ylabel="the right answer")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     return Picture(
         figure,
-        "Right answers lie on the diagonal, and nearly all the mistakes lie next to it. "
+        f"Right answers lie on the diagonal. {_commonest_mistake(counts, ticks)} "
         "The shading shows each cell's share of its row.",
-        f"A confusion matrix for {', '.join(names)}, with rows {counts.tolist()}.",
+        f"A confusion matrix for {', '.join(ticks)}, with rows {counts.tolist()}.",
     )
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= 20 else f"{name[:11]}…{name[-8:]}"
+
+
+def _commonest_mistake(counts: np.ndarray, names: Sequence[str]) -> str:
+    mistakes = counts - np.diag(np.diag(counts))
+    if not mistakes.any():
+        return "There are no mistakes."
+    right, given = divmod(mistakes.argmax(), len(names))
+    return f"The commonest mistake is to answer “{names[given]}” for “{names[right]}”."
