@@ -345,7 +345,22 @@ def recurrence(name, gates):
     return make
 
 
+def real_steps(draw):
+    lengths, reverse = generator(draw).integers(1, 5, size=3), draw(st.booleans())
+
+    def theirs(torch, xs):
+        rows = [xs[:n, i].flip([0] if reverse else []) for i, n in enumerate(lengths)]
+        return torch.nn.utils.rnn.pad_sequence(rows)
+
+    return (
+        lambda xs: recurrent_sequences.real_steps(xs, lengths, reverse),
+        theirs,
+        [values(draw, (lengths.max(), 3, 2))],
+    )
+
+
 OPERATIONS = {
+    "real_steps": real_steps,
     "rnn_sequence": recurrence("rnn", gates=1),
     "gru_sequence": recurrence("gru", gates=3),
     "lstm_sequence": recurrence("lstm", gates=4),
