@@ -1,9 +1,9 @@
 import numpy as np
 
 from nnbook import Tensor
+from nnbook.nn.early_stopping import EarlyStopping
 from nnbook.nn.layers import Sequential
 from nnbook.nn.optimisers import AdamW, clip_grad_norm
-from nnbook.nn.training import EarlyStopping
 
 
 def standardise_in_place(X_train, X_new):
