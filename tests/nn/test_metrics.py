@@ -96,3 +96,8 @@ def test_the_classes_must_suit_the_score():
         f1_score(SAID, TARGETS, "micro")
     with pytest.raises(ValueError, match="2 is out of range"):
         confusion_matrix([2, 0], [0, 1], classes=2)
+
+
+def test_a_young_models_logits_on_lopsided_classes_are_not_taken_for_probabilities():
+    logits, targets = np.linspace(0.45, 0.95, 20), np.arange(20) % 5 != 3
+    assert accuracy(logits, targets) == 0.8

@@ -81,7 +81,8 @@ def _require_binary_logits(z: np.ndarray, t: np.ndarray) -> None:
     # A young model's logits can lie between 0 and 1 too, so ask which reading fits better.
     if 0 <= z.min() < 0.5 < z.max() <= 1 and np.any(z % 1):
         as_probabilities, as_logits = (np.sum((y - t) ** 2) for y in (z, sigmoid(z)))
-        if as_probabilities < as_logits:
+        mostly_right_below_half = t[z < 0.5].mean() < 1 / 3
+        if as_probabilities < as_logits and mostly_right_below_half:
             raise ValueError(
                 "These outputs look like probabilities, and as logits they would all mean "
                 "class 1. Pass the decisions: `outputs > 0.5` for probabilities, or "
