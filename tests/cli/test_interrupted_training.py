@@ -54,6 +54,7 @@ def in_a_process(line, first="", **options):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", NETWORKS)
 def test_a_long_text_goes_on_from_the_middle_of_its_one_epoch(run, monkeypatch, model):
     monkeypatch.setattr(own_network, "PART", 3000)
@@ -70,6 +71,7 @@ def test_a_long_text_goes_on_from_the_middle_of_its_one_epoch(run, monkeypatch, 
 
 
 @posix
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP", "SIGKILL"])
 def test_the_same_command_goes_on_after_a_signal(run, name):
     stop_after_two_epochs = f"""
@@ -87,6 +89,7 @@ train_command.report = lambda line: "Epoch 2/" in line and signal.raise_signal(s
 
 
 @posix
+@pytest.mark.slow
 @pytest.mark.parametrize("write", [2, 4], ids=["checkpoint", "model"])
 def test_a_kill_during_saving_harms_nothing_and_leaves_nothing(run, write):
     die_in_a_write = f"""

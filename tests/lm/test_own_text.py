@@ -104,6 +104,19 @@ def test_python_callers_are_told_of_keywords(options):
         train("novel.txt", "rnn", **options)
 
 
+@pytest.mark.parametrize(
+    ("epochs", "dropout", "lr"),
+    [(1, 0.1, 0.01), (9, 0.25, 0.01 * 2 / 3), (100, 0.3, 0.002)],
+)
+def test_many_epochs_bring_more_dropout_and_a_lower_rate(epochs, dropout, lr):
+    settings = Settings({"dropout": 0.1}, {"lr": 0.01}, tuned_epochs=4).for_epochs(
+        epochs
+    )
+    assert (settings.model["dropout"], settings.training["lr"]) == pytest.approx(
+        (dropout, lr)
+    )
+
+
 def test_the_names_in_model_files_never_change():
     assert {name: kind.__name__ for name, kind in stored_classes().items()} == {
         "ngram": "NgramModel",

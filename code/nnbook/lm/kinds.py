@@ -1,7 +1,7 @@
 """The one table of models: what `train` builds under each name, and what a file calls it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,8 +16,8 @@ from nnbook.lm.smoothing import kneser_ney
 from nnbook.lm.transformer import TransformerLM
 from nnbook.text.vocabulary import Vocabulary
 
-MOST_EPOCHS = 20
 _SAMPLES = 300
+_DROPOUT_AN_EPOCH, _MOST_DROPOUT = 0.03, 0.3
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,27 @@ class Settings:
     training: dict[str, Any] = field(default_factory=dict)
     tokens: int = 1_000_000
     order: int | None = None
+    most_epochs: int = 20
+    tuned_epochs: int | None = None
 
     def epochs(self, length: int) -> int:
         """The passes over a text of this many tokens."""
         # Counting tokens and not seconds gives one model on a fast machine and a slow one.
-        return min(max(round(self.tokens / length), 1), MOST_EPOCHS)
+        return min(max(round(self.tokens / length), 1), self.most_epochs)
+
+    def for_epochs(self, epochs: int) -> "Settings":
+        """Past `tuned_epochs`, add dropout and slow down, or the text is learned by heart."""
+        if not self.tuned_epochs or epochs <= self.tuned_epochs:
+            return self
+        dropout = self.model["dropout"] + _DROPOUT_AN_EPOCH * (
+            epochs - self.tuned_epochs
+        )
+        lr = self.training["lr"] * (self.tuned_epochs / epochs) ** 0.5
+        return replace(
+            self,
+            model=self.model | {"dropout": round(min(dropout, _MOST_DROPOUT), 2)},
+            training=self.training | {"lr": lr},
+        )
 
     def training_for(self, length: int, vocabulary: Vocabulary) -> dict[str, Any]:
         """`training`, with whatever it leaves out chosen to suit the text."""
@@ -90,34 +106,45 @@ class Counted:
 
 
 # All settings were chosen on validation text.
-_WORDS = {"width": 96, "dropout": 0.25}
+def _words(
+    model: dict[str, Any], tokens: int, order: int | None = None, **training: float
+) -> Settings:
+    return Settings(model, training, tokens, order, most_epochs=10, tuned_epochs=4)
+
+
+_WORDS = {"width": 96, "dropout": 0.08}
 _CHARACTERS = {"width": 32, "hidden": 160, "dropout": 0.0, "tied": False}
-
-
-def _recurrent(cell: str, lr: float, characters: int) -> Network:
-    return Network(
-        RecurrentLM,
-        "recurrent",
-        Settings(_WORDS | {"cell": cell}, {"lr": lr}),
-        Settings(_CHARACTERS | {"cell": cell}, {"lr": lr, "steps": 32}, characters),
-    )
-
 
 KINDS: dict[str, Network | Counted] = {
     "ngram": Counted(kneser_ney),
     "feedforward": Network(
         FeedforwardLM,
         "feedforward",
-        Settings(_WORDS, {"lr": 0.003}, order=5),
+        _words(_WORDS, 600_000, order=5, lr=0.006),
         Settings(_CHARACTERS, {"lr": 0.003}, 4_200_000, order=9),
     ),
-    "rnn": _recurrent("rnn", 0.003, 4_600_000),
-    "gru": _recurrent("gru", 0.006, 2_900_000),
-    "lstm": _recurrent("lstm", 0.006, 2_500_000),
+    "rnn": Network(
+        RecurrentLM,
+        "recurrent",
+        _words(_WORDS | {"cell": "rnn"}, 600_000, lr=0.006),
+        Settings(_CHARACTERS | {"cell": "rnn"}, {"lr": 0.003, "steps": 32}, 4_600_000),
+    ),
+    "gru": Network(
+        RecurrentLM,
+        "recurrent",
+        _words(_WORDS | {"cell": "gru"}, 700_000, lr=0.012, weight_decay=0.1),
+        Settings(_CHARACTERS | {"cell": "gru"}, {"steps": 32}, 2_900_000),
+    ),
+    "lstm": Network(
+        RecurrentLM,
+        "recurrent",
+        _words(_WORDS | {"cell": "lstm"}, 600_000, lr=0.016, weight_decay=0.1),
+        Settings(_CHARACTERS | {"cell": "lstm"}, {"steps": 32}, 2_500_000),
+    ),
     "transformer": Network(
         TransformerLM,
         "transformer",
-        Settings({"width": 64, "dropout": 0.15}, {"warmup": 0.05}),
+        _words({"width": 80, "dropout": 0.0}, 600_000, lr=0.005, warmup=0.05),
         Settings({"width": 64, "dropout": 0.0}, {"warmup": 0.05}, 2_900_000),
     ),
 }

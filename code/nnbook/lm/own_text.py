@@ -59,6 +59,7 @@ def train(
     if order and settings.order:
         settings = replace(settings, order=order)
     passes = epochs or settings.epochs(len(corpus.train))
+    settings = settings.for_epochs(passes)
     destination = None
     if out is not None:
         fingerprint = _fingerprint(corpus, model, settings, passes, seed)
