@@ -12,7 +12,7 @@ from nnbook.lm import (
     train_language_model,
 )
 from nnbook.lm.deferred import unseen
-from nnbook.nn import Linear, Sequential, cross_entropy, no_grad, tanh
+from nnbook.nn import LSTM, Block, Linear, Sequential, cross_entropy, no_grad, tanh
 from tests.lm.samples import TRAIN, UNSEEN, VOCABULARY
 
 
@@ -117,3 +117,15 @@ def test_replacing_a_method_of_the_library_counts_too(monkeypatch):
     plain = Linear.forward
     monkeypatch.setattr(Linear, "forward", lambda self, x: squash(plain(self, x)))
     assert not takes_the_short_cut(FeedforwardLM(VOCABULARY, np.random.default_rng(0)))
+
+
+def test_a_model_that_sees_the_future_gets_no_perplexity():
+    rng = np.random.default_rng(0)
+    recurrent = RecurrentLM(VOCABULARY, rng, width=8)
+    recurrent.layers = [LSTM(8, 4, rng, bidirectional=True)]
+    transformer = TransformerLM(VOCABULARY, rng, width=8)
+    transformer.blocks = [Block(8, 2, rng, is_causal=False)]
+    for model in (recurrent, transformer):
+        train_language_model(model, TRAIN, UNSEEN, rng, epochs=5, lr=0.03, batch_size=8)
+        with pytest.raises(ValueError, match="read both ways"):
+            perplexity(model, UNSEEN)

@@ -15,6 +15,8 @@ USUAL = {
     "weight_decay": 0.0,
     "noise": 0.1,
     "batch_size": 8,
+    "shuffle": None,
+    "frozen": False,
     "options": {},
 }
 
@@ -28,8 +30,10 @@ def prepare(path, **changes):
         nn.Dropout(s["dropout"], rng),
         nn.Linear(4, 2, rng),
     )
+    model.steps[0].requires_grad_(not s["frozen"])
+    shuffle = s["shuffle"] or rng
     optimiser = s["rule"](model.parameters(), s["lr"], weight_decay=s["weight_decay"])
-    train = nn.Batches(*nn.circles(32, data, s["noise"]), s["batch_size"], rng)
+    train = nn.Batches(*nn.circles(32, data, s["noise"]), s["batch_size"], shuffle)
     validation = nn.Batches(*nn.circles(16, data))
     options = {"epochs": 3, "checkpoint": nn.Checkpoint(path, rng, {})} | s["options"]
     parts = model, nn.cross_entropy, optimiser, train, validation
@@ -43,6 +47,8 @@ def prepare(path, **changes):
         ({"rule": nn.SGD}, "another optimiser"),
         ({"weight_decay": 0.1}, "another optimiser"),
         ({"seed": 1}, "starting weights"),
+        ({"shuffle": np.random.default_rng(5)}, "another seed"),
+        ({"frozen": True}, "what is trained"),
         ({"dropout": 0.5}, "dropout"),
         ({"noise": 0.2}, "training data"),
         ({"batch_size": 4}, "batch size"),
@@ -86,3 +92,17 @@ def test_a_file_with_the_stray_array_of_older_numpy_opens(tmp_path):
         for name in old.namelist():  # newer NumPy takes the real name for an option
             new.writestr(name.replace("pickl", "pickle"), old.read(name))
     assert list(read_archive(tmp_path / "b")[1]) == ["w"]
+
+
+def test_an_optimiser_that_could_not_be_resumed_is_told_where_to_keep_its_state(
+    tmp_path,
+):
+    class Counting(nn.SGD):
+        count = 0
+
+        def change(self, gradient, memory):
+            self.count += 1
+            return self.lr * gradient / self.count
+
+    with pytest.raises(TypeError, match="`memory`"):
+        prepare(tmp_path / "run", rule=Counting)[1]()

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+from dataclasses import dataclass
 from types import SimpleNamespace
 
 import numpy as np
@@ -237,3 +238,43 @@ def test_parameters_made_from_one_array_move_apart():
 def test_a_seed_is_not_a_generator():
     with pytest.raises(TypeError, match=r"default_rng\(0\)"):
         Linear(3, 4, 0)
+
+
+def test_statistics_that_start_as_placeholders_are_saved(tmp_path):
+    @dataclass
+    class Scaled(Module):
+        rate: float
+
+        def __post_init__(self):
+            self.layer, self.mean, self.spread = Linear(2, 1, generator()), None, 1.0
+            self.shift = np.zeros(1)
+
+        def forward(self, x):
+            return self.layer((x - self.mean) / self.spread) + self.shift
+
+    model = Scaled(0.1)
+    model.mean, model.spread, model.shift = X.mean(axis=0), X.std(), np.ones(1)
+    model.save(tmp_path / "model")
+    again = Scaled(0.2).load(tmp_path / "model")
+    assert np.array_equal(again.predict(X), model.predict(X)) and again.rate == 0.2
+
+
+def test_a_layer_is_frozen_by_a_call_and_not_by_an_attribute():
+    model = network()
+    with pytest.raises(TypeError, match=r"requires_grad_\(False\)"):
+        model.steps[0].requires_grad = False
+    before = model.steps[0].requires_grad_(False).state_dict()
+    fit(model, mse_loss, SGD(model.parameters(), 0.1), Batches(X, T), epochs=1)
+    np.testing.assert_equal(model.steps[0].state_dict(), before)
+
+
+def test_the_last_models_optimiser_is_noticed_in_a_loop_of_ones_own():
+    with pytest.raises(RuntimeError, match="new optimiser"):
+        train_step(network(), mse_loss, SGD(network().parameters(), 0.1), (X, T))
+
+
+def test_a_layer_cut_off_from_the_gradient_is_named():
+    model = network()
+    model.steps[1] = lambda z: Tensor(np.tanh(z.data))
+    with pytest.warns(UserWarning, match=r"reached steps\.0\.weight, steps\.0\.bias\."):
+        fit(model, mse_loss, SGD(model.parameters(), 0.1), Batches(X, T), epochs=1)

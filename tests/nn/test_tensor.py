@@ -141,9 +141,21 @@ def test_adding_in_place_leaves_an_earlier_name_alone():
         (lambda x: functional.where(x, x, 0), "True or False"),
         (lambda x: nnbook.cross_entropy(x, ["pos", "neg"]), "encode_labels"),
         (lambda x: functional.mse_loss(x[:, 0], ["pos", "neg"]), "encode_labels"),
+        (lambda x: functional.embedding(nnbook.nn.pad([[1], [0, 1]]), x), r"`\.ids`"),
+        (lambda x: functional.tanh((x,)), "pick one"),
         (lambda x: list(x.sum()), "unsized"),
     ],
 )
 def test_a_slip_of_type_gets_advice(slip, advice):
     with pytest.raises(TypeError, match=advice):
         slip(leaf(np.ones((2, 3))))
+
+
+def test_a_backward_step_cannot_spoil_a_gradient_that_another_shares():
+    def hasty(upstream):
+        upstream[0] = 0
+        return [upstream]
+
+    x = leaf([1, 2])
+    with pytest.raises(ValueError, match="read-only"):
+        ((result(x.data, [x], hasty) + x) * 2).sum().backward()

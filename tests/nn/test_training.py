@@ -1,9 +1,9 @@
 import io
 import sys
-from functools import partial
 
 import nbformat
 import numpy as np
+import pandas as pd
 import pytest
 
 from nnbook import Tensor, cross_entropy
@@ -179,7 +179,10 @@ def test_the_bar_leaves_nothing_in_a_notebook(tmp_path):
 def test_weights_and_ignored_targets_do_not_tie_the_loss_to_the_batch_size(model, rng):
     X, t = circles(50, rng)
     t = np.where(np.arange(50) % 5 == 3, -100, t)
-    loss = partial(cross_entropy, weight=[1, 9])
+
+    def loss(logits, targets):
+        return cross_entropy(logits, targets, weight=[1, 9]) + 0.5
+
     whole, uneven = (evaluate(model, loss, Batches(X, t, n))[0] for n in (50, 7))
     assert whole == pytest.approx(uneven)
 
@@ -204,3 +207,20 @@ def test_arrays_in_place_of_batches_are_refused(model, rng):
     for given in ([data], data):
         with pytest.raises(TypeError, match=r"Batches\(inputs, targets\)"):
             fit(model, cross_entropy, optimiser, *given, epochs=1)
+
+
+def test_class_weights_counted_by_pandas_go_to_their_own_classes(rng):
+    labels, logits = pd.Series([1, 1, 1, 1, 0, 2, 2]), rng.normal(size=(7, 3))
+    counted = cross_entropy(logits, labels, weight=1 / labels.value_counts())
+    assert counted.item() == cross_entropy(logits, labels, [1, 1 / 4, 1 / 2]).item()
+
+
+def test_a_rate_that_is_changed_between_epochs_stands(rng):
+    line = Linear(1, 1, rng)
+    optimiser, batches = SGD(line.parameters(), 1.0), [(np.zeros((1, 1)), np.zeros(1))]
+
+    def halve(history):
+        optimiser.lr /= 2
+
+    fit(line, lambda y, t: y.sum(), optimiser, batches, epochs=3, after_epoch=halve)
+    assert line.bias.item() == -(1 + 0.5 + 0.25) and optimiser.lr == 1

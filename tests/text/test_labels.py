@@ -80,3 +80,8 @@ def test_copies_never_straddle_the_split():
 def test_labels_that_cannot_be_split_are_explained(labels, advice):
     with pytest.raises((ValueError, TypeError), match=advice):
         split_labelled(list("uvwxyz"), labels, np.random.default_rng(0))
+
+
+def test_a_missing_text_is_named():
+    with pytest.raises(TypeError, match="Text 1, counting from 0, is nan"):
+        split_labelled(["a", float("nan")], [0, 1], np.random.default_rng(0))

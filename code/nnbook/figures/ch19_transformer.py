@@ -20,9 +20,8 @@ from nnbook.figures.diagram import (
 from nnbook.figures.live import LiveFigure
 from nnbook.figures.picture import Picture
 from nnbook.figures.style import AMOUNT, BLUE, GREY, INK, ORANGE, PURPLE, subplots
-from nnbook.nn.functional import relu
+from nnbook.nn.functional import gelu, relu
 from nnbook.nn.tensor import Tensor
-from nnbook.nn.transformer_block import gelu
 
 
 def routes() -> Picture:

@@ -14,6 +14,8 @@ from nnbook.nn.module import Module
 from nnbook.nn.speed import steady_speed
 from nnbook.text.vocabulary import Vocabulary
 
+_OPENING = 4  # tokens that are scored again, to catch a model that sees the future
+
 
 class NeuralLanguageModel(Module, LanguageModel):
     """With `tied`, the output layer uses the embedding table as its weights."""
@@ -77,6 +79,17 @@ class NeuralLanguageModel(Module, LanguageModel):
     def log_probabilities(self, ids: Ids, batch_size: int = 512) -> np.ndarray:
         if len(ids) == 0:
             return np.empty(0)
+        scores = self._scores(ids, batch_size)
+        opening = self._scores(ids[:_OPENING], batch_size)
+        if not np.allclose(opening, scores[:_OPENING], atol=0.002, equal_nan=True):
+            raise ValueError(
+                "This model scores the start of a text differently when the rest is taken "
+                "away, so its perplexity would mean nothing. Does a layer read both ways or "
+                "lack the causal mask? Is dropout left on, or a state kept between calls?"
+            )
+        return scores
+
+    def _scores(self, ids: Ids, batch_size: int) -> np.ndarray:
         reader = self.reader()
         with steady_speed():
             losses = [

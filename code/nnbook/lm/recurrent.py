@@ -71,6 +71,14 @@ class RecurrentLM(NeuralLanguageModel):
         # One stream, so that no token loses its history to a cut in the text.
         return Chunks(self._checked(ids), self.end, streams=1, steps=batch_size)
 
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        returned = self.forward(*args, **options)
+        if not isinstance(returned, tuple):
+            raise TypeError(
+                "A recurrent model's `forward` must return (logits, states)."
+            )
+        return returned
+
     def reader(self) -> Module:
         return CarriedState(self)
 

@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -43,3 +44,21 @@ def read_archive(path: Path) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         arrays = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
     arrays.pop("allow_pickle", None)  # edition 0.2.0 stored this, on NumPy 2.1
     return json.loads(arrays.pop("header").tobytes()), arrays
+
+
+def flattened(groups: Mapping[str, Mapping[str, Any]]) -> dict[str, np.ndarray]:
+    """Name each array of each group GROUP/NAME."""
+    return {
+        f"{group}/{name}": np.asarray(value)
+        for group, members in groups.items()
+        for name, value in members.items()
+    }
+
+
+def grouped(arrays: Mapping[str, np.ndarray]) -> dict[str, dict[str, np.ndarray]]:
+    """Undo `flattened`. A group that had no arrays reads as empty."""
+    groups = defaultdict[str, dict[str, np.ndarray]](dict)
+    for key, value in arrays.items():
+        group, _, name = key.partition("/")
+        groups[group][name] = value
+    return groups

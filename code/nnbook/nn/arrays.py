@@ -48,6 +48,14 @@ def _refuse_words(array: np.ndarray) -> None:
         )
 
 
+def read_only(share: Any) -> Any:
+    """A view that cannot be written to, of a gradient that other nodes may be holding too."""
+    if isinstance(share, np.ndarray):
+        share = share.view()
+        share.flags.writeable = False
+    return share
+
+
 def scatter_add(shape: tuple[int, ...], where: Any, values: np.ndarray) -> np.ndarray:
     """Zeros of this shape, with the values added at `where`. Repeated places add up."""
     sums = np.zeros(shape, values.dtype)

@@ -1,6 +1,6 @@
 """Attention: each query takes a weighted mean of the values, led by the keys."""
 
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
@@ -46,6 +46,12 @@ class Attended(NamedTuple):
     output: Tensor  # (batch, steps, width)
     weights: Tensor  # (batch, heads, steps, all steps so far)
     cache: KeysAndValues
+
+    @property
+    def shape(self) -> NoReturn:
+        raise TypeError(
+            "A block gives three things. Pass its `.output` to the next layer."
+        )
 
 
 class SelfAttention(Module):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from nnbook.nn.archives import read_archive, write_archive
+from nnbook.nn.archives import flattened, grouped, read_archive, write_archive
 from nnbook.nn.arrays import require_generator
 from nnbook.nn.early_stopping import EarlyStopping
 from nnbook.nn.history import History
@@ -44,16 +44,11 @@ class Checkpoint:
         identity: dict[str, Any] | None = None,
     ) -> None:
         """Store everything that the next epoch depends on."""
-        groups = {"weights": model.state_dict()}
+        groups = {"weights": model.state_dict(), "others": model.other_numbers()}
         if stopper and stopper.best_weights:
             groups["best"] = stopper.best_weights
         groups |= {
             str(i): memory for i, memory in enumerate(optimiser.memories.values())
-        }
-        arrays = {
-            f"{group}/{name}": np.asarray(value)
-            for group, members in groups.items()
-            for name, value in members.items()
         }
         header = {
             "settings": self.settings,
@@ -61,7 +56,7 @@ class Checkpoint:
             "rng": self.rng.bit_generator.state,
             "history": asdict(history),
         }
-        write_archive(self.path, header, arrays, overwrite=True)
+        write_archive(self.path, header, flattened(groups), overwrite=True)
 
     def resume(
         self,
@@ -89,17 +84,15 @@ class Checkpoint:
                 raise self._foreign(f"another {name}")
         if history.epochs > epochs:
             raise self._foreign("more epochs")
-        groups: dict[str, dict[str, Any]] = {}
-        for key, value in arrays.items():
-            group, _, name = key.partition("/")
-            groups.setdefault(group, {})[name] = value
-        before = model.state_dict()
+        groups, before = grouped(arrays), (model.state_dict(), model.other_numbers())
         model.load_state_dict(groups["weights"])
+        model.load_other_numbers(groups["others"])
         if validate and not _scores_as_before(validate, history):
-            model.load_state_dict(before)
+            model.load_state_dict(before[0])
+            model.load_other_numbers(before[1])
             raise self._foreign("another model, loss or set of validation data")
         for i, memory in enumerate(optimiser.memories.values()):
-            for name, value in groups.get(str(i), {}).items():
+            for name, value in groups[str(i)].items():
                 # A count must be a Python number again, or it would widen float32.
                 memory[name] = value if value.ndim else value.item()
         if stopper and "best" in groups:

@@ -1,5 +1,7 @@
 """The mean loss of a batch, as a `Tensor` to call `backward()` on."""
 
+from contextvars import ContextVar
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,6 +9,9 @@ from nnbook.nn import losses
 from nnbook.nn.activations import log_softmax, sigmoid
 from nnbook.nn.arrays import as_floats
 from nnbook.nn.tensor import Operand, Tensor, as_constant, as_tensor, result
+
+# What the latest `cross_entropy` divided by, so that `evaluate` can combine batches.
+total_weight = ContextVar[float | None]("total_weight", default=None)
 
 
 def _tensor(outputs: Operand) -> Tensor:
@@ -74,9 +79,7 @@ def cross_entropy(
         slope[right] -= 1  # ...less 1 at the right class
         return [(slope * (upstream * shares)[:, None]).reshape(logits.shape)]
 
-    cost = result(0 - np.sum(shares * log_p[right]), [logits], backward)
-    cost.averaged_over = float(counts.sum())
-    return cost
+    return result(0 - np.sum(shares * log_p[right]), [logits], backward)
 
 
 def _counted(
@@ -88,6 +91,8 @@ def _counted(
     t[ignored] = 0
     z, t = losses.paired_with_classes(logits, t)
     classes = z.shape[-1]
+    if hasattr(weight, "sort_index"):  # pandas counts list the commonest class first
+        weight = weight.sort_index()  # type: ignore[union-attr]
     weights = np.ones(classes) if weight is None else as_floats(as_constant(weight))
     if weights.shape != (classes,) or not np.all((weights >= 0) & (weights < np.inf)):
         raise ValueError(
@@ -97,6 +102,7 @@ def _counted(
     counts = np.where(ignored, 0, weights[t]).astype(z.dtype).ravel()
     if not counts.any():
         raise ValueError("No target in this batch counts, so it has no mean loss.")
+    total_weight.set(float(counts.sum()))
     if ignored.any():  # even logits of minus infinity must not count there
         z = np.where(ignored[..., None], 0, z)
     return z.reshape(-1, classes), t.ravel(), counts

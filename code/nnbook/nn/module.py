@@ -10,18 +10,19 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from nnbook.nn.tensor import Tensor, no_grad
-from nnbook.nn.weight_files import read_weights, write_weights
+from nnbook.nn.weight_files import Saved, read_weights, write_weights
 
 
 class Module:
     """Define `forward`, and keep parameters and layers in attributes, lists or dicts.
 
     A parameter is a Tensor made with `requires_grad=True`. Any other Tensor or array that
-    `__init__` puts in an attribute is a buffer: it is saved, but never trained.
+    `__init__` puts in an attribute is a buffer: it is in the `state_dict`, but never trained.
     """
 
     training = True
     _buffer_names: frozenset[str] = frozenset()
+    _first_numbers: frozenset[tuple[str, float]] = frozenset()
 
     def forward(self, *args: Any, **options: Any) -> Any:
         """Compute the output. The backward step follows from the operations used."""
@@ -32,10 +33,12 @@ class Module:
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
-        if "__init__" in vars(cls):
-            cls.__init__ = _taking_stock(cls.__init__)  # type: ignore[method-assign]
+        for name in vars(cls).keys() & {"__init__", "__post_init__"}:
+            setattr(cls, name, _taking_stock(vars(cls)[name]))
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if name == "requires_grad":
+            raise TypeError("To freeze a layer, call `layer.requires_grad_(False)`.")
         replaced = vars(self).get(name)
         if (
             _is_parameter(replaced)
@@ -63,9 +66,25 @@ class Module:
         """How many numbers the parameters hold."""
         return sum(parameter.size for parameter in self.parameters())
 
+    def named_modules(self) -> dict[str, "Module"]:
+        """This module, whose name is empty, and all those inside it."""
+        parts = _parts("", self, set())
+        return {name: part for name, part in parts if isinstance(part, Module)}
+
     def modules(self) -> list["Module"]:
         """This module and all those inside it."""
-        return [part for _, part in _parts("", self, set()) if isinstance(part, Module)]
+        return list(self.named_modules().values())
+
+    def requires_grad_(self, wanted: bool = True) -> Self:
+        """Let every parameter learn, or with False freeze them all."""
+        for parameter in self.parameters():
+            parameter.requires_grad, parameter.grad = wanted, None
+        return self
+
+    def zero_grad(self) -> None:
+        """Forget the gradient of every parameter."""
+        for parameter in self.parameters():
+            parameter.grad = None
 
     def train(self, mode: bool = True) -> Self:
         """Switch to training mode, in which dropout is on."""
@@ -132,27 +151,54 @@ class Module:
             wrap = Tensor if isinstance(getattr(*buffers[name]), Tensor) else np.array
             setattr(*buffers[name], wrap(state[name]))
 
+    def other_numbers(self) -> dict[str, np.ndarray]:
+        """What attributes gained or changed after `__init__`, such as a fitted mean."""
+        found = {}
+        for prefix, module in self.named_modules().items():
+            for name, value in vars(module).items():
+                if _is_parameter(value) or name in module._buffer_names:
+                    continue
+                if isinstance(value, Tensor):
+                    found[f"tensor/{prefix}/{name}"] = value.data
+                elif _is_numbers(value):
+                    found[f"array/{prefix}/{name}"] = value
+                elif _is_number(value) and (name, value) not in module._first_numbers:
+                    found[f"number/{prefix}/{name}"] = np.asarray(value)
+        return found
+
+    def load_other_numbers(self, found: Mapping[str, np.ndarray]) -> None:
+        """Put back what `other_numbers` gave."""
+        modules = self.named_modules()
+        kinds: dict[str, Any] = {
+            "tensor": Tensor,
+            "array": np.array,
+            "number": np.ndarray.item,
+        }
+        for key, values in found.items():
+            kind, _, place = key.partition("/")
+            prefix, _, name = place.rpartition("/")
+            if prefix in modules:
+                setattr(modules[prefix], name, kinds[kind](values))
+
     def save(self, path: str | Path, overwrite: bool = False) -> None:
-        """Write the parameters and buffers to one file, which appears whole or not at all."""
-        write_weights(Path(path), self.state_dict(), self.training, overwrite)
+        """Write all the model's numbers to one file, which appears whole or not at all."""
+        saved = Saved(self.state_dict(), self.other_numbers(), self.training)
+        write_weights(Path(path), saved, overwrite)
 
     def load(self, path: str | Path) -> Self:
         """Fill this model from a file that `save` wrote. Build it as you built the first."""
-        state, training = read_weights(Path(path))
+        state, others, training = read_weights(Path(path))
         self.load_state_dict(state)
+        self.load_other_numbers(others)
         for name, parameter in self.named_parameters().items():
-            parameter.data, parameter.grad = (
-                state[name],
-                None,
-            )  # in the file's precision
+            parameter.data, parameter.grad = state[name], None  # as precise as saved
         return self.train(training)
 
     def _buffers(self) -> dict[str, tuple["Module", str]]:
         """For each buffer's full name, its module and attribute."""
         return {
             _joined(prefix, name): (part, name)
-            for prefix, part in _parts("", self, set())
-            if isinstance(part, Module)
+            for prefix, part in self.named_modules().items()
             for name, value in vars(part).items()
             if name in part._buffer_names and not _is_parameter(value)
         }
@@ -194,6 +240,7 @@ def _taking_stock(constructor: Callable[..., None]) -> Callable[..., None]:
         self._buffer_names = frozenset(
             name for name, v in own.items() if _is_numbers(v) and not _is_parameter(v)
         )
+        self._first_numbers = frozenset(i for i in own.items() if _is_number(i[1]))
 
     return construct
 
@@ -204,6 +251,10 @@ def _is_parameter(value: Any) -> bool:
 
 def _is_numbers(value: Any) -> bool:
     return isinstance(value, Tensor | np.ndarray) and value.dtype.kind in "biuf"
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | np.number) and not isinstance(value, bool)
 
 
 def _joined(prefix: str, key: object) -> str:

@@ -46,10 +46,15 @@ class Optimiser(ABC):
         """Move every parameter that has a gradient."""
         if isinstance(self._given, Parameters):
             self._given.require_complete()
-        for parameter in self.parameters:
-            if parameter.stored_grad is not None:
-                self.update(parameter)
-                parameter.version += 1
+        reached = [p for p in self.parameters if p.stored_grad is not None]
+        if not reached and any(p.requires_grad for p in self.parameters):
+            raise RuntimeError(
+                "None of this optimiser's parameters has a gradient. The order is zero_grad, "
+                "backward, step. After making a new model, make a new optimiser for it."
+            )
+        for parameter in reached:
+            self.update(parameter)
+            parameter.version += 1
 
     def update(self, parameter: Tensor) -> None:
         """Move one parameter."""

@@ -16,6 +16,7 @@ from nnbook.nn.history import Diverged, History
 from nnbook.nn.module import Module
 from nnbook.nn.optimisers import Optimiser
 from nnbook.nn.progress_bar import progress_bar
+from nnbook.nn.run_checks import own_state, warn_of_idle
 from nnbook.nn.run_identity import identity
 from nnbook.nn.schedules import Schedule
 from nnbook.nn.speed import steady_speed
@@ -36,7 +37,9 @@ class Run:
     ) -> None:
         self.model, self.optimiser, self.epochs = model, optimiser, epochs
         self.stopper = EarlyStopping(model, patience) if patience else None
-        self.history, self.full_rate = History(), optimiser.lr
+        self.history = History()
+        self.first_rate = self.full_rate = self._rate = optimiser.lr
+        self._versions = {p: p.version for p in optimiser.parameters}
         self._save: Callable[[], None] = lambda: None
 
     @property
@@ -56,7 +59,7 @@ class Run:
         model, optimiser, stopper = self.model, self.optimiser, self.stopper
         patience = stopper.patience if stopper else None
         own = identity(
-            checkpoint.path,
+            checkpoint,
             model,
             optimiser,
             train,
@@ -68,9 +71,17 @@ class Run:
         self.history = checkpoint.resume(
             model, optimiser, stopper, own, validate, self.epochs
         )
-        self._save = lambda: checkpoint.save(
-            model, optimiser, stopper, self.history, own
-        )
+        state = own_state(optimiser)
+
+        def save() -> None:
+            if own_state(optimiser) != state:
+                raise TypeError(
+                    "This optimiser keeps changing attributes of its own, which a checkpoint "
+                    "cannot hold. Keep them in the `memory` that `change` is given."
+                )
+            checkpoint.save(model, optimiser, stopper, self.history, own)
+
+        self._save = save
 
     @contextmanager
     def supervised(self, steps: int, threads: int, progress: bool) -> Iterator[None]:
@@ -86,6 +97,7 @@ class Run:
                 yield
                 if not self._weights_are_finite():
                     self._diverge("last update", math.nan, self._likely_cause())
+                warn_of_idle(self.model, self._versions)
         except KeyboardInterrupt:
             self.history.ending = "interrupted"
             best = self.stopper and self.stopper.best_weights
@@ -95,7 +107,7 @@ class Run:
                 file=sys.stderr,
             )
         finally:
-            self.optimiser.lr = self.full_rate
+            self.optimiser.lr = self.first_rate
             self.model.eval()
             if self.stopper:
                 self.stopper.restore()
@@ -110,6 +122,13 @@ class Run:
         self._bar.set_description_str(f"epoch {done + 1}/{self.epochs}", refresh=False)
         self._began, self._total, self._count = time.process_time(), 0.0, 0
         return True
+
+    def scale_rate(self, factor: float) -> None:
+        """Set the learning rate to this multiple of the full one."""
+        if self.optimiser.lr != self._rate:  # `after_epoch` changed it, and that stands
+            scaled = self.full_rate / self._rate if self._rate else 1
+            self.full_rate = self.optimiser.lr * scaled
+        self.optimiser.lr = self._rate = float(self.full_rate * factor)
 
     def note_step(self, cost: float, batch: tuple[Any, Any]) -> None:
         """Record a batch's loss, or raise `Diverged` if it is NaN or infinite."""

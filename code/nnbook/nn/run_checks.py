@@ -1,6 +1,7 @@
 """Slips that would let `fit` run, but train something other than what was meant."""
 
-from collections.abc import Callable, Sized
+import warnings
+from collections.abc import Callable, Mapping, Sized
 from typing import Any
 
 from nnbook.nn.graph import topological_order
@@ -27,6 +28,11 @@ def check_settings(
 
 def check_optimiser(model: Module, optimiser: Optimiser) -> None:
     """Raise an error if the optimiser was made for another model, or for an earlier one."""
+    if not hasattr(optimiser, "parameters"):
+        raise TypeError(
+            "`fit` needs an optimiser such as `SGD(model.parameters(), lr=0.1)`. For a rule "
+            "of your own, subclass Optimiser and define `change`."
+        )
     held, own = set(optimiser.parameters), model.named_parameters()
     if not held & set(own.values()):
         raise ValueError(
@@ -65,3 +71,25 @@ def watching_for_strays(
         return cost
 
     return watched
+
+
+def warn_of_idle(model: Module, versions: Mapping[Tensor, int]) -> None:
+    """Name the parameters that a whole run never moved. A spare layer is no error."""
+    idle = [
+        name
+        for name, p in model.named_parameters().items()
+        if p.requires_grad and versions.get(p) == p.version
+    ]
+    if idle:
+        warnings.warn(
+            f"No gradient ever reached {', '.join(idle)}. Is it unused in `forward`, or cut "
+            "off by `.data` or `.detach()`? If that is meant, freeze it.",
+            stacklevel=5,
+        )
+
+
+def own_state(optimiser: Optimiser) -> str:
+    """A record of what a subclass keeps in attributes, to tell whether any of it changes."""
+    usual = {"lr", "parameters", "memories", "_given"}
+    own = [v for key, v in vars(optimiser).items() if key not in usual]
+    return repr([v for v in own if not callable(v)])

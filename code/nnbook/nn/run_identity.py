@@ -6,11 +6,13 @@ Checkpoints store this, so a value must come out the same in every later release
 import hashlib
 import weakref
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
 from nnbook.nn.batches import BatchSource
+from nnbook.nn.checkpoint import Checkpoint
 from nnbook.nn.layers import Dropout
 from nnbook.nn.module import Module
 from nnbook.nn.optimisers import Optimiser
@@ -21,7 +23,7 @@ _starts: dict[int, dict[object, str]] = {}  # by the id of a first parameter
 
 
 def identity(
-    name: object,
+    checkpoint: Checkpoint,
     model: Module,
     optimiser: Optimiser,
     train: BatchSource,
@@ -30,7 +32,7 @@ def identity(
     patience: int | None,
     clip: float | None,
 ) -> dict[str, Any]:
-    """The settings of the run that has this name, under the words that a message uses."""
+    """The settings of a run, under the words that a message uses."""
     rates = [round(float(schedule(eighth / 8)), 6) for eighth in range(8)]
     rule = {
         key: np.array(value, float).tolist()
@@ -48,34 +50,44 @@ def identity(
         "dropout": [float(m.p) for m in model.modules() if isinstance(m, Dropout)],
         "batch size or amount of data": len(train),
         "set of training data": _digest(train),
-        "set of starting weights": _start(name, model.parameters()),
+        "choice of what is trained": [
+            p.requires_grad and p in optimiser.memories for p in model.parameters()
+        ],
+        "seed or set of starting weights": _start(checkpoint, model, train),
     }
 
 
-def _start(name: object, parameters: list[Tensor]) -> str:
-    """The size of the weights when this run first met them, before any interrupt."""
-    first = parameters[0]
-    if id(first) not in _starts:
-        weakref.finalize(first, _starts.pop, id(first))
+def _start(checkpoint: Checkpoint, model: Module, train: BatchSource) -> str:
+    """How the weights and generators stood when this run first met them, before any interrupt."""
+    parameters = model.parameters()
+    key = id(parameters[0])
+    if key not in _starts:
+        weakref.finalize(parameters[0], _starts.pop, key)
     size = sum(np.abs(p.data).sum(dtype=np.float64) for p in parameters)
-    return _starts.setdefault(id(first), {}).setdefault(name, f"{size:.6g}")
+    generators = [checkpoint.rng, *_found(np.random.Generator, train)]
+    draws = sorted(
+        {int(deepcopy(rng).bit_generator.random_raw()) for rng in generators}
+    )
+    return _starts.setdefault(key, {}).setdefault(
+        checkpoint.path, f"{size:.6g} {draws}"
+    )
 
 
 def _digest(batches: object) -> str:
     """A hash of the arrays that the batches are cut from. Drawing them would use randomness."""
     hashes = {
         hashlib.sha256(array.astype("<f4").tobytes()).digest()
-        for array in _arrays(batches, depth=4)
+        for array in _found(np.ndarray, batches)
+        if array.dtype.kind in "biuf"
     }
     return hashlib.sha256(b"".join(sorted(hashes))).hexdigest()[:16]
 
 
-def _arrays(value: Any, depth: int) -> Iterator[np.ndarray]:
+def _found(kind: type, value: Any, depth: int = 4) -> Iterator[Any]:
     value = value.data if isinstance(value, Tensor) else value
-    if isinstance(value, np.ndarray):
-        if value.dtype.kind in "biuf":
-            yield value
+    if isinstance(value, kind):
+        yield value
     elif depth and not isinstance(value, Module):
         listed = isinstance(value, list | tuple)
         for member in value if listed else getattr(value, "__dict__", {}).values():
-            yield from _arrays(member, depth - 1)
+            yield from _found(kind, member, depth - 1)

@@ -11,8 +11,9 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nnbook.nn.arrays import as_floats, scatter_add
+from nnbook.nn.arrays import as_floats, read_only, scatter_add
 from nnbook.nn.graph import topological_order, unbroadcast
+from nnbook.nn.padding import Padded
 from nnbook.nn.stamps import Stamp, require_unchanged, stamp
 
 # Takes the upstream gradient, and gives a gradient for each input (None if it needs none).
@@ -30,7 +31,6 @@ class Tensor:
     stored_grad: Any  # `.grad` as it was gathered
     version = 0  # goes up whenever the numbers are replaced or updated
     stamps: Sequence[Stamp | None] = ()  # of the inputs, when this was computed
-    averaged_over: float | None = None  # for a weighted loss, the total weight
 
     def __init__(
         self, data: ArrayLike, requires_grad: bool = False, *, copy: bool = True
@@ -53,7 +53,7 @@ class Tensor:
         for node in reversed(order):
             if node not in pending:
                 continue
-            upstream = pending.pop(node)  # complete: every use of node came earlier
+            upstream = read_only(pending.pop(node))  # complete: all uses came earlier
             if node.grad_fn is None:
                 node._accumulate(upstream)
                 continue
@@ -320,8 +320,9 @@ class Tensor:
 
     def __array__(self, *args: Any, **options: Any) -> NoReturn:
         raise TypeError(
-            "This works on arrays and would lose the Tensor's history. Pass it `.data`, or "
-            "keep the gradient with a method, as in `x.sum()`, or nnbook.nn.functional."
+            "This needs an array, and making one would lose the Tensor's gradient. Use a "
+            "method, as in `x.sum()`, or nnbook.nn.functional. If you have a tuple or a list "
+            "of tensors, pick one or `stack` them. If no gradient is wanted, pass `.data`."
         )
 
     def __array_function__(
@@ -373,6 +374,11 @@ def as_tensor(value: Operand, like: Tensor | None = None) -> Tensor:
 
 def as_constant(value: Operand) -> ArrayLike:
     """Targets or ids, which get no gradient. A Tensor of whole numbers becomes integers."""
+    if isinstance(value, Padded):
+        raise TypeError(
+            "This is `Padded`: ids with their mask. Look up its `.ids`. As targets, use "
+            "`np.where(tags.mask, tags.ids, -100)`, which `Batches` does for you."
+        )
     if not isinstance(value, Tensor):
         return value
     if value.requires_grad:

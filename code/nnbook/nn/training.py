@@ -9,6 +9,7 @@ import numpy as np
 
 from nnbook.nn.batches import BatchSource
 from nnbook.nn.checkpoint import Checkpoint
+from nnbook.nn.costs import total_weight
 from nnbook.nn.history import History
 from nnbook.nn.module import Module
 from nnbook.nn.optimisers import Optimiser, clip_grad_norm
@@ -48,9 +49,9 @@ def evaluate(
     with model.evaluating():
         for inputs, targets in batches:
             outputs = model(inputs)
-            cost = loss(outputs, targets)
-            costs.append(cost.item())
-            sizes.append(getattr(cost, "averaged_over", None) or np.size(targets))
+            total_weight.set(None)
+            costs.append(loss(outputs, targets).item())
+            sizes.append(total_weight.get() or np.size(targets))
             if metric:  # a mean of each batch's F1 would not be the F1
                 all_outputs.append(outputs.data)
                 all_targets.append(np.asarray(as_constant(targets)))
@@ -111,7 +112,7 @@ def fit(
     with run.supervised(steps, threads, progress):
         while run.begin_epoch():
             for batch in train:
-                optimiser.lr = float(run.full_rate * schedule(run.steps_done / steps))
+                run.scale_rate(schedule(run.steps_done / steps))
                 run.note_step(train_step(model, loss, optimiser, batch, clip), batch)
             run.end_epoch(validate() if validate else None)
             if after_epoch:

@@ -1,20 +1,25 @@
 """The file behind `Module.save` and `Module.load`."""
 
-from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from nnbook.nn.archives import read_archive, write_archive
+from nnbook.nn.archives import flattened, grouped, read_archive, write_archive
 
 FORMAT, VERSION = "nnbook weights", 1
-_PREFIX = "weights/"  # so that no parameter's name can clash with the header's
 
 
-def write_weights(
-    path: Path, state: Mapping[str, np.ndarray], training: bool, overwrite: bool
-) -> None:
-    """Store a module's arrays, and whether it was in training mode."""
+class Saved(NamedTuple):
+    """A module's `state_dict`, its `other_numbers`, and whether it was in training mode."""
+
+    weights: dict[str, np.ndarray]
+    others: dict[str, np.ndarray]
+    training: bool
+
+
+def write_weights(path: Path, saved: Saved, overwrite: bool) -> None:
+    """Store a module's numbers."""
     path = path.expanduser()
     if not path.parent.is_dir():
         raise FileNotFoundError(f"There is no folder called {path.parent}.")
@@ -24,12 +29,12 @@ def write_weights(
         raise FileExistsError(
             f"{path} exists. Choose another name, or pass overwrite=True."
         )
-    header = {"format": FORMAT, "version": VERSION, "training": training}
-    arrays = {_PREFIX + name: array for name, array in state.items()}
+    header = {"format": FORMAT, "version": VERSION, "training": saved.training}
+    arrays = flattened({"weights": saved.weights, "others": saved.others})
     write_archive(path, header, arrays, overwrite)
 
 
-def read_weights(path: Path) -> tuple[dict[str, np.ndarray], bool]:
+def read_weights(path: Path) -> Saved:
     """What `write_weights` stored. Nothing in the file is ever run."""
     path = path.expanduser()
     if not path.is_file():
@@ -48,5 +53,5 @@ def read_weights(path: Path) -> tuple[dict[str, np.ndarray], bool]:
         )
     if header["version"] > VERSION:
         raise ValueError(f"{path} was written by a newer nnbook. Install that one.")
-    state = {name.removeprefix(_PREFIX): array for name, array in arrays.items()}
-    return state, header["training"]
+    groups = grouped(arrays)
+    return Saved(groups["weights"], groups["others"], header["training"])

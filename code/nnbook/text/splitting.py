@@ -49,6 +49,11 @@ def _distinct(texts: list[str], labels: np.ndarray) -> list[list[Example]]:
         raise ValueError(
             f"There are {len(texts)} texts, but the labels have shape {labels.shape}."
         )
+    for row, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(
+                f"Text {row}, counting from 0, is {text!r:.40}. Drop that row."
+            )
     found: dict[str, dict[int, Example]] = {}
     for text, label in zip(texts, map(int, labels), strict=True):
         found.setdefault(" ".join(tokenize(text)), {}).setdefault(label, (text, label))
