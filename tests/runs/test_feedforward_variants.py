@@ -30,6 +30,7 @@ def test_each_start_does_what_its_name_says(corpus, start):
     assert not np.array_equal(model.output.weight.data, output)
 
 
+@pytest.mark.filterwarnings("ignore:.*point much the same way")  # so little text
 def test_a_miniature_run_is_stored_and_read_back(corpus, monkeypatch, tmp_path):
     monkeypatch.setattr(run, "FILE", tmp_path / "variants.json")
     monkeypatch.setattr(run, "speech_corpus", lambda: corpus)
