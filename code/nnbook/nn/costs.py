@@ -1,12 +1,13 @@
 """The mean loss of a batch, as a `Tensor` to call `backward()` on."""
 
 from contextvars import ContextVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nnbook.nn import losses
-from nnbook.nn.activations import log_softmax, sigmoid
+from nnbook.nn.activations import sigmoid
 from nnbook.nn.arrays import as_floats
 from nnbook.nn.tensor import Operand, Tensor, as_constant, as_tensor, result
 
@@ -72,14 +73,17 @@ def cross_entropy(
     logits = _tensor(logits)
     z, t, counts = _counted(logits.data, as_constant(targets), weight, ignore_index)
     right, shares = (np.arange(len(t)), t), counts / counts.sum()
-    log_p = log_softmax(z)
+    shifted = z - z.max(axis=1, keepdims=True)  # largest is 0: no overflow
+    powers = np.exp(shifted)
+    totals = powers.sum(axis=1)
+    each = np.log(totals) - shifted[right]
 
     def backward(upstream: np.ndarray) -> list[np.ndarray]:
-        slope = np.exp(log_p)  # the softmax...
-        slope[right] -= 1  # ...less 1 at the right class
-        return [(slope * (upstream * shares)[:, None]).reshape(logits.shape)]
+        gradient = powers * (upstream * shares / totals)[:, None]  # the softmax...
+        gradient[right] -= upstream * shares  # ...less 1 at the right class
+        return [gradient.reshape(logits.shape)]
 
-    return result(0 - np.sum(shares * log_p[right]), [logits], backward)
+    return result(each @ shares, [logits], backward)
 
 
 def _counted(
@@ -90,19 +94,22 @@ def _counted(
     ignored = t == ignore_index
     t[ignored] = 0
     z, t = losses.paired_with_classes(logits, t)
-    classes = z.shape[-1]
+    counts = ~ignored if weight is None else ~ignored * _weights(weight, z.shape[-1])[t]
+    total_weight.set(float(counts.sum()))
+    if not total_weight.get():
+        raise ValueError("No target in this batch counts, so it has no mean loss.")
+    if ignored.any():  # even logits of minus infinity must not count there
+        z = np.where(ignored[..., None], 0, z)
+    return z.reshape(t.size, -1), t.ravel(), counts.ravel().astype(z.dtype)
+
+
+def _weights(weight: Any, classes: int) -> np.ndarray:
     if hasattr(weight, "sort_index"):  # pandas counts list the commonest class first
-        weight = weight.sort_index()  # type: ignore[union-attr]
-    weights = np.ones(classes) if weight is None else as_floats(as_constant(weight))
+        weight = weight.sort_index()
+    weights = as_floats(as_constant(weight))
     if weights.shape != (classes,) or not np.all((weights >= 0) & (weights < np.inf)):
         raise ValueError(
             f"`weight` needs one number of 0 or more for each of the {classes} classes, "
             f"but it is {weights!r:.60}."
         )
-    counts = np.where(ignored, 0, weights[t]).astype(z.dtype).ravel()
-    if not counts.any():
-        raise ValueError("No target in this batch counts, so it has no mean loss.")
-    total_weight.set(float(counts.sum()))
-    if ignored.any():  # even logits of minus infinity must not count there
-        z = np.where(ignored[..., None], 0, z)
-    return z.reshape(-1, classes), t.ravel(), counts
+    return weights

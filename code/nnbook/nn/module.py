@@ -1,6 +1,6 @@
 """`Module`: the base of every layer and model, which finds their parameters."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
@@ -55,7 +55,7 @@ class Module:
 
     def named_parameters(self) -> dict[str, Tensor]:
         """Every parameter, by name. One that is shared between layers is listed once."""
-        parts = _parts("", self, set())
+        parts = _parts(self).items()
         return {name: part for name, part in parts if _is_parameter(part)}
 
     def parameters(self) -> list[Tensor]:
@@ -68,7 +68,7 @@ class Module:
 
     def named_modules(self) -> dict[str, "Module"]:
         """This module, whose name is empty, and all those inside it."""
-        parts = _parts("", self, set())
+        parts = _parts(self).items()
         return {name: part for name, part in parts if isinstance(part, Module)}
 
     def modules(self) -> list["Module"]:
@@ -118,7 +118,7 @@ class Module:
         """Convert every tensor. `np.float32` is about twice as fast as the default."""
         if np.dtype(dtype).kind != "f":
             raise TypeError(f"A model works in np.float32 or np.float64, not {dtype}.")
-        for _, part in _parts("", self, set()):
+        for part in _parts(self).values():
             if isinstance(part, Tensor):
                 part.data, part.grad = part.data.astype(dtype, copy=False), None
         return self
@@ -230,7 +230,7 @@ def _taking_stock(constructor: Callable[..., None]) -> Callable[..., None]:
     def construct(self: Module, *args: Any, **options: Any) -> None:
         constructor(self, *args, **options)
         own = vars(self)
-        for name, part in _parts("", own, set(), into_modules=False):
+        for name, part in _parts(self, nested=False).items():
             if isinstance(part, Tensor) and part.grad_fn is not None:
                 raise TypeError(
                     f"`{name}` is the result of an operation, so it would never be trained. "
@@ -264,17 +264,27 @@ def _joined(prefix: str, key: object) -> str:
 _SEARCHED = (Tensor, Module, list, tuple, dict)
 
 
-def _parts(
-    name: str, value: Any, seen: set[int], into_modules: bool = True
-) -> Iterator[tuple[str, Any]]:
-    """Walk through modules, lists and dicts, meeting each tensor and module once."""
-    seen.add(id(value))
-    yield name, value
-    if isinstance(value, Tensor) or (isinstance(value, Module) and not into_modules):
-        return
-    members = vars(value) if isinstance(value, Module) else value
-    for key, member in (
-        members.items() if isinstance(members, dict) else enumerate(members)
-    ):
-        if isinstance(member, _SEARCHED) and id(member) not in seen:
-            yield from _parts(_joined(name, key), member, seen, into_modules)
+def _parts(module: Module, nested: bool = True) -> dict[str, Any]:
+    """The module and each tensor and module in it, once, by name. Lists and dicts are opened."""
+    found: dict[str, Any] = {"": module}
+    seen = {id(module)}
+
+    def visit(prefix: str, members: Iterable[tuple[Any, Any]]) -> None:
+        for key, member in members:
+            if not isinstance(member, _SEARCHED) or id(member) in seen:
+                continue
+            seen.add(id(member))
+            name = f"{prefix}{key}"
+            if isinstance(member, Tensor):
+                found[name] = member
+            elif not isinstance(member, Module):
+                inside = (
+                    member.items() if isinstance(member, dict) else enumerate(member)
+                )
+                visit(f"{name}.", inside)
+            elif nested:
+                found[name] = member
+                visit(f"{name}.", vars(member).items())
+
+    visit("", vars(module).items())
+    return found

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from nnbook.nn.tensor import Tensor
 
-_SAMPLE = 512
+_WHOLE, _SAMPLE = 1024, 64  # entries: a larger tensor is only sampled, to save time
 
 
 class Stamp(NamedTuple):
     """How a leaf stood when an operation used it."""
 
     version: int  # shows any assignment, and any step of an optimiser
-    sample: bytes  # for `w.data[0] = 1`: all the entries, up to about a thousand
+    sample: bytes  # for a write such as `w.data[0] = 1`
     frozen: bool
 
 
@@ -27,7 +27,8 @@ def stamp(tensor: Tensor) -> Stamp | None:
     if tensor.grad_fn is not None:
         return None
     entries = tensor.data.ravel("K")
-    sample = entries[:: entries.size // _SAMPLE | 1].tobytes()
+    step = 1 if entries.size <= _WHOLE else entries.size // _SAMPLE | 1
+    sample = entries[::step].tobytes()
     return Stamp(tensor.version, sample, not tensor.requires_grad)
 
 
