@@ -212,7 +212,7 @@ def embedding(ids: Operand, table: Tensor, sparse: bool = False) -> Tensor:
         # Only a leaf can take a list of rows: operations expect whole arrays.
         return [gradient if sparse and table.is_parameter else gradient.dense()]
 
-    return result(table.data[rows], [table], backward)
+    return result(table.data.take(rows, axis=0), [table], backward)
 
 
 def dropout(x: Operand, p: float, rng: np.random.Generator) -> Tensor:

@@ -29,7 +29,10 @@ class SparseGradient:
 
     def merged(self) -> Self:
         """The same gradient, with each row listed once."""
-        rows, places = np.unique(self.rows, return_inverse=True)
+        used = np.zeros(self.shape[0], bool)  # quicker than sorting, as np.unique would
+        used[self.rows] = True
+        rows = np.flatnonzero(used)
+        places = rows.searchsorted(self.rows)
         return type(self)(rows, sum_by_row(places, self.values, len(rows)), self.shape)
 
     def dense(self) -> np.ndarray:
