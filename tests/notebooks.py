@@ -1,5 +1,6 @@
 """Reading the stored notebooks."""
 
+import copy
 import re
 from functools import cache
 from pathlib import Path
@@ -7,7 +8,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from nnbook.publish.widget_state import VIEW, models, widget_outputs
+from nnbook.figures.embedding import HOW_TO_WAKE
+from nnbook.publish.stored_figures import put_to_sleep, shown, state_of
 
 ROOT = Path(__file__).parents[1]
 BOOK = ROOT / "book"
@@ -41,20 +43,22 @@ def exercise_cells(name):
     return found
 
 
-def widgets(name):
-    """The stored state of each widget that a notebook shows."""
-    stored = models(read(name))
-    return [
-        stored[data[VIEW]["model_id"]]["state"] for data in widget_outputs(read(name))
-    ]
+@cache
+def figures(name):
+    """The HTML of each output that can be woken."""
+    notebook = copy.deepcopy(read(name))
+    put_to_sleep(notebook)
+    pages = (data.get("text/html", "") for data in shown(notebook))
+    return [html for html in pages if HOW_TO_WAKE in html]
 
 
 def live_figures(name):
-    return [state for state in widgets(name) if "script" in state]
+    """The script, data, caption and alt text of each."""
+    return [state for state in map(state_of, figures(name)) if state]
 
 
 def has_experiment(name):
-    return len(widgets(name)) > len(live_figures(name))
+    return len(figures(name)) > len(live_figures(name))
 
 
 def swept(names, always, what):

@@ -4,7 +4,7 @@ import re
 import pytest
 import yaml
 
-from nnbook.figures.live import bundle, stylesheet
+from nnbook.publish.readers_edition import CLAIM
 from nnbook.publish.refresh import normalise
 from tests.notebooks import (
     BOOK,
@@ -13,6 +13,7 @@ from tests.notebooks import (
     PAGES,
     ROOT,
     cells,
+    figures,
     has_experiment,
     live_figures,
     read,
@@ -58,14 +59,10 @@ def test_it_is_stored_as_refresh_leaves_it(name):
 
 
 @each_notebook
-def test_stored_live_figures_have_the_current_script(name):
-    for state in live_figures(name):
-        fresh = (
-            state["_esm"] == bundle(state["script"]) and state["_css"] == stylesheet()
-        )
-        assert fresh, (
-            f"{state['script']} is stale. Run: nnbook refresh book/{name}.ipynb"
-        )
+def test_a_figure_is_stored_as_two_lines_with_no_script_or_widget(name):
+    text = (BOOK / f"{name}.ipynb").read_text(encoding="utf-8")
+    assert not re.search("jupyter.widget|data-wakes|liveFigure", text)
+    assert all(html.count("\n") <= 1 for html in figures(name))
 
 
 @each_notebook
@@ -96,6 +93,7 @@ def test_a_chapter_has_pictures_a_live_figure_and_a_progress_table(name):
 
 def test_few_cells_are_exempt_from_comparison():
     code = [cell for name in NOTEBOOKS for cell in cells(name, "code")]
+    code = [cell for cell in code if CLAIM not in cell.metadata.get("tags", [])]
     assert sum(map(is_exempt, code)) < 0.1 * len(code)
 
 

@@ -41,7 +41,7 @@ def open_figure(open_page, tmp_path):
             html
             for cell in for_the_web(stored)["cells"]
             for output in cell.get("outputs", [])
-            if f'"script": "{script}"'
+            if f'data-figure="{script}"'
             in (html := output.get("data", {}).get("text/html", ""))
         ]
         static = (ROOT / "code/nnbook/publish/static").as_uri()
@@ -49,8 +49,7 @@ def open_figure(open_page, tmp_path):
         file.write_text(
             '<!doctype html><meta charset="utf-8">'
             '<meta name="viewport" content="width=device-width">'
-            f'<link rel="stylesheet" href="{static}/nnbook.css">{embedded[0]}'
-            f'<script src="{static}/live-figures.js"></script>',
+            f'<link rel="stylesheet" href="{static}/nnbook.css">{embedded[0]}',
             encoding="utf-8",
         )
         figure = open_page(file.as_uri(), **options).locator(".nn-ready .nn-live")

@@ -9,7 +9,7 @@ from nnbook.figures import experiment
 from nnbook.figures.ch02_unit import sigmoid_and_step
 from nnbook.figures.welcome import live_fence
 
-ipywidgets.Label("made but never shown")
+display(ipywidgets.Label("any other widget"))
 display(live_fence(), experiment(sigmoid_and_step, z=ipywidgets.FloatSlider()))
 """
 
@@ -25,7 +25,10 @@ def test_a_second_run_changes_nothing(tmp_path):
     path = write(tmp_path / "a.ipynb", WIDGETS, "print('é')", "print('é')")
     assert main(["refresh", str(path)]) == 0
     first = path.read_bytes()
-    assert b"FloatSliderModel" in first and b"LabelModel" not in first
+    assert (
+        first.count(b"This is a still picture") == 2 and b"any other widget'" in first
+    )
+    assert b"jupyter.widget" not in first and b"data-wakes" not in first
     # As Windows tools may save it.
     path.write_bytes(b"\xef\xbb\xbf" + first.replace(b"\n", b"\r\n"))
     assert main(["refresh", str(path)]) == 0

@@ -5,8 +5,28 @@ from html import escape
 from typing import Any
 
 import ipywidgets
+from IPython.display import display
 
+from nnbook.figures.embedding import HOW_TO_WAKE
 from nnbook.figures.picture import Picture
+
+VIEW = "application/vnd.jupyter.widget-view+json"
+
+# While the widget has its kernel, hide the still picture. Otherwise hide the widget's
+# output, where JupyterLab would say "model not found".
+_SWAP = (
+    '<style data-wakes="ID">'
+    "body:has(.nn-ID:not(.jupyter-widgets-disconnected))"
+    ' .nn-experiment:has(+ [data-wakes="ID"]),'
+    ' .jp-OutputArea-child:has([data-wakes="ID"])'
+    " + :not(:has(.nn-ID:not(.jupyter-widgets-disconnected)))"
+    " { display: none !important; }</style>"
+)
+
+
+def asleep(picture: str) -> str:
+    """An experiment as the book stores it."""
+    return f'<div class="nn-experiment">{picture}{HOW_TO_WAKE}</div>'
 
 
 class Experiment(ipywidgets.VBox):
@@ -23,6 +43,7 @@ class Experiment(ipywidgets.VBox):
                 control.continuous_update = False  # a run is too slow to follow a drag
             control.observe(self._redraw, names="value")
         super().__init__([*controls.values(), self.view])
+        self.add_class(f"nn-{self.model_id}")
 
     def picture(self) -> Picture:
         """Run the experiment with the controls as they stand."""
@@ -41,11 +62,13 @@ class Experiment(ipywidgets.VBox):
     def __repr__(self) -> str:
         return f"<Experiment with {', '.join(self.controls)}>"
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        return {
-            **super()._repr_mimebundle_(**options),
-            "text/html": self.still._repr_html_(),
-        }
+    def _ipython_display_(self) -> None:
+        # Two outputs, so that the picture is still there when the widget has gone.
+        swap = _SWAP.replace("ID", self.model_id)
+        html = asleep(self.still._repr_html_()) + swap
+        display({"text/plain": repr(self), "text/html": html}, raw=True)
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        display({VIEW: view}, raw=True)
 
 
 def experiment(run: Callable[..., Picture], **controls: Any) -> Experiment:

@@ -3,38 +3,38 @@
 import hashlib
 import json
 import re
+from html import escape
 from pathlib import Path
 from typing import Any
 
-import anywidget
 import numpy as np
-import traitlets
 
+from nnbook.figures.embedding import HOW_TO_WAKE, as_script, json_script
 from nnbook.figures.picture import Picture
 
 SCRIPTS = Path(__file__).parent / "js"
+STATE = ("script", "caption", "alt", "data")  # what a figure's script is given
 
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+)\.js";\n', re.MULTILINE)
 _NAMED_EXPORT = re.compile(r"^export (?!default)", re.MULTILINE)
 
 
+def _read(name: str) -> str:
+    return (SCRIPTS / name).read_text(encoding="utf-8")
+
+
 def bundle(script: str) -> str:
-    """Join a script and the files it imports into the one module that anywidget needs."""
+    """Join a script and the files it imports into one module."""
     sources: dict[str, str] = {}
 
     def include(name: str) -> None:
-        source = (SCRIPTS / f"{name}.js").read_text(encoding="utf-8")
+        source = _read(f"{name}.js")
         for imported in _IMPORT.findall(source):
             include(imported)
         sources.setdefault(name, _NAMED_EXPORT.sub("", _IMPORT.sub("", source)))
 
     include(script)
     return "\n".join(sources.values())
-
-
-def stylesheet() -> str:
-    """The styles that all live figures share."""
-    return (SCRIPTS / "kit.css").read_text(encoding="utf-8")
 
 
 def _plain(value: Any, digits: int) -> Any:
@@ -48,29 +48,42 @@ def _plain(value: Any, digits: int) -> Any:
     return round(value, digits) + 0.0 if isinstance(value, float) else value
 
 
-class LiveFigure(anywidget.AnyWidget):
-    """Runs `js/<script>.js` on `data`. Where no script can run, `still` is shown instead."""
+def asleep(state: dict[str, Any], picture: str) -> str:
+    """A figure as the book stores it: its still picture, and its data on one line."""
+    return (
+        f'<div class="nn-mount" data-figure="{escape(state["script"])}">'
+        f'<div class="nn-still">{picture}{HOW_TO_WAKE}</div>\n{json_script(state)}</div>'
+    )
 
-    script = traitlets.Unicode().tag(sync=True)
-    data = traitlets.Dict().tag(sync=True)
-    caption = traitlets.Unicode().tag(sync=True)
-    alt = traitlets.Unicode().tag(sync=True)
+
+def waker(script: str, source: str) -> str:
+    """The element that brings such a figure to life, also on one line."""
+    lines = _read("wake.js").splitlines()
+    wake = " ".join(line.strip() for line in lines if not line.startswith("//"))
+    arguments = as_script([script, source, _read("kit.css")])
+    return f"<script data-wakes>({wake})(...{arguments})</script>"
+
+
+class LiveFigure:
+    """Runs `js/<script>.js` on `data`. Where no script can run, `still` is shown instead.
+
+    It is plain HTML, because a widget's output is an error once its kernel has gone.
+    """
 
     def __init__(
         self, script: str, data: dict[str, Any], still: Picture, digits: int = 6
     ) -> None:
-        self._esm, self._css = bundle(script), stylesheet()
-        self.still = still
-        data = _plain(data, digits)
+        self.script, self.data, self.still = script, _plain(data, digits), still
+        self.caption, self.alt = still.caption, still.alt
+        self._waker = waker(script, bundle(script))
         self._fingerprint = hashlib.sha256(
-            json.dumps(data, allow_nan=False).encode()
+            json.dumps(self.data, allow_nan=False).encode()
         ).hexdigest()
-        super().__init__(script=script, data=data, caption=still.caption, alt=still.alt)
 
     def __repr__(self) -> str:
         # nbval compares this text, so the fingerprint makes it notice when the data changes.
         return f"<Live figure {self.script}, data {self._fingerprint[:8]}>"
 
-    def _repr_mimebundle_(self, **options: Any) -> Any:
-        formats, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        return {**formats, "text/html": self.still._repr_html_()}, metadata
+    def _repr_html_(self) -> str:
+        state = {key: getattr(self, key) for key in STATE}
+        return asleep(state, self.still._repr_html_()) + self._waker

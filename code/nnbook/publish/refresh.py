@@ -9,7 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
-from nnbook.publish.widget_state import renumber
+from nnbook.publish.stored_figures import put_to_sleep
 
 # One thread gives the same sums on every run, and is far faster when another core is busy.
 ONE_THREAD = dict.fromkeys(
@@ -34,11 +34,11 @@ _METADATA = {
 
 def execute(notebook: NotebookNode, folder: Path) -> None:
     """Run every cell in a new kernel, replacing the outputs. A failing cell raises."""
-    notebook.metadata.pop("widgets", None)
     client = NotebookClient(
         notebook,
         kernel_name="python3",
         record_timing=False,
+        store_widget_state=False,
         coalesce_streams=True,
         extra_arguments=["--log-level=ERROR"],
         resources={"metadata": {"path": str(folder)}},
@@ -48,11 +48,8 @@ def execute(notebook: NotebookNode, folder: Path) -> None:
 
 def normalise(notebook: NotebookNode) -> None:
     """Remove whatever differs from run to run or from machine to machine."""
-    renumber(notebook)
-    widgets = {
-        key: value for key, value in notebook.metadata.items() if key == "widgets"
-    }
-    notebook.metadata = nbformat.from_dict({**_METADATA, **widgets})
+    put_to_sleep(notebook)
+    notebook.metadata = nbformat.from_dict(_METADATA)
     notebook.nbformat_minor = 5
     seen: Counter[str] = Counter()
     for cell in notebook.cells:
@@ -60,11 +57,6 @@ def normalise(notebook: NotebookNode) -> None:
         cell.id = hashlib.sha256(
             f"{seen[cell.source]} {cell.source}".encode()
         ).hexdigest()[:12]
-        if cell.cell_type == "code":
-            # A finished progress bar leaves an output with no data.
-            cell.outputs = [
-                output for output in cell.outputs if output.get("data", True)
-            ]
         tags = cell.metadata.get("tags")
         cell.metadata = nbformat.from_dict({"tags": tags} if tags else {})
 

@@ -8,12 +8,11 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from nnbook.publish import assets, hosting, site_exercises
-from nnbook.publish.embedding import json_script
-from nnbook.publish.widget_state import VIEW, Json, models, widget_outputs
+from nnbook.publish import assets, hosting, site_exercises, stored_figures
+from nnbook.publish.readers_edition import without_claims
+from nnbook.publish.stored_figures import Json
 
 _STATIC = Path(__file__).parent / "static"
-_FIGURE_STATE = ("_esm", "_css", "script", "data", "caption", "alt")
 _NEEDS_KERNEL = (
     '<p class="nn-note">This experiment reruns Python, so the page shows one result. '
     "Open the chapter in Jupyter to change its settings.</p>"
@@ -26,27 +25,10 @@ def jupyter_anchor(heading: str) -> str:
 
 
 def for_the_web(notebook: Json) -> Json:
-    """Embed each live figure with its state, and leave a picture in place of other widgets."""
-    stored = models(notebook)
-    for data in widget_outputs(notebook):
-        state = stored.get(data.pop(VIEW)["model_id"], {}).get("state", {})
-        still = "".join(data.get("text/html", ""))
-        if "script" in state:
-            data["text/html"] = _embed(
-                {key: state[key] for key in _FIGURE_STATE}, still
-            )
-        elif still:
-            data["text/html"] = still + _NEEDS_KERNEL
-    notebook["metadata"].pop("widgets", None)
+    """Drop the claims, and give figures and exercises what the page needs."""
+    stored_figures.wake(without_claims(notebook), _NEEDS_KERNEL)
     site_exercises.mark_exercises(notebook)
     return notebook
-
-
-def _embed(state: Json, still: str) -> str:
-    return (
-        f'<div class="nn-mount">{json_script(state)}'
-        f'<div class="nn-still">{still}</div></div>'
-    )
 
 
 def _read_source(app: Sphinx, name: str, source: list[str]) -> None:
@@ -87,5 +69,4 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", _finish)
     app.add_css_file("nnbook.css", priority=900)
     app.add_css_file("exercises/exercises.css", priority=900)
-    app.add_js_file("live-figures.js", loading_method="defer")
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -10,8 +10,8 @@ import nnbook
 from nnbook.exercises import catalog
 from nnbook.exercises.catalogue import find
 from nnbook.exercises.feedback import INVITATION
-from nnbook.publish.embedding import json_script
-from nnbook.publish.widget_state import Json
+from nnbook.figures.embedding import json_script
+from nnbook.publish.stored_figures import Json
 
 WHOLE_BOOK = '<div class="nn-progress"></div>'
 

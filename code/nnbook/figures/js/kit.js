@@ -5,7 +5,6 @@ import { Panel } from "./panel.js";
 class Figure {
   constructor(script, caption, alt) {
     this.panels = [];
-    this.timers = new Set();
     this.stage = html("div", { class: "nn-stage" });
     this.result = html("p", { class: "nn-result", role: "status" });
     this.controls = html("div", { class: "nn-controls" });
@@ -102,19 +101,17 @@ class Figure {
     let timer = null;
     const stop = () => {
       clearInterval(timer);
-      this.timers.delete(timer);
       timer = null;
       button.textContent = label;
       this.result.removeAttribute("aria-busy");
     };
-    const advance = () => { if (tick() === false) stop(); };
+    const advance = () => { if (!button.isConnected || tick() === false) stop(); };
     const button = this.button(label, () => {
       if (timer) return stop();
       onStart();
       button.textContent = "Pause";
       this.result.setAttribute("aria-busy", "true"); // spare screen readers every frame
       timer = setInterval(() => { advance(); this.redraw(); }, interval);
-      this.timers.add(timer);
       advance();
     });
     return { stop };
@@ -145,7 +142,6 @@ export function liveFigure(build) {
       el.append(figure.element);
       figure.draw = build(figure, model.get("data"));
       figure.redraw();
-      return () => figure.timers.forEach(clearInterval);
     },
   };
 }
