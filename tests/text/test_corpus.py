@@ -3,9 +3,16 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from nnbook.text.corpus import TEST_YEARS, VALIDATION_YEARS, hold_out, speech_corpus
+from nnbook.text.corpus import (
+    TEST_YEARS,
+    VALIDATION_YEARS,
+    Corpus,
+    hold_out,
+    speech_corpus,
+)
 from nnbook.text.speeches import state_of_the_union
-from nnbook.text.tokenisers import END
+from nnbook.text.tokenisers import END, WordTokeniser
+from nnbook.text.vocabulary import Vocabulary
 from nnbook.text.windows import Chunks, windows
 
 
@@ -32,6 +39,18 @@ def test_holding_out_shares_no_token_and_loses_none(count, sentences):
     assert Counter(train + validation) == Counter(tokens)
     assert 0.03 < len(validation) / count < 0.07
     assert (validation[-1] == END) == sentences
+
+
+def test_unknown_words_are_named_once_each_and_only_on_request(capsys):
+    corpus = Corpus(WordTokeniser(), Vocabulary(["we", "eat"]), *np.empty((3, 0)))
+    text = "We eat zucchini, okra, zucchini"
+    quietly = corpus.encode(text)
+    corpus.encode("We eat", report_unknown=True)
+    assert capsys.readouterr().out == ""
+    assert np.array_equal(corpus.encode(text, report_unknown=True), quietly)
+    assert capsys.readouterr().out == (
+        "Not in the vocabulary, so unknown to the model: 'zucchini', ',', 'okra'\n"
+    )
 
 
 def test_the_last_window_is_not_dropped():

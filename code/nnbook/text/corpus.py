@@ -28,9 +28,15 @@ class Corpus:
     validation: np.ndarray
     test: np.ndarray
 
-    def encode(self, prompt: str) -> np.ndarray:
-        """The ids of a piece of text. No end mark is added to an unfinished sentence."""
-        return self.vocabulary.encode(self.tokeniser.tokenize(prompt, finished=False))
+    def encode(self, prompt: str, *, report_unknown: bool = False) -> np.ndarray:
+        """The ids of a piece of text. No end mark is added to an unfinished sentence.
+
+        `report_unknown` prints which of its words became `<unk>`, if any did.
+        """
+        tokens = self.tokeniser.tokenize(prompt, finished=False)
+        if report_unknown:
+            self.vocabulary.report_unknown(tokens)
+        return self.vocabulary.encode(tokens)
 
     def decode(self, ids: Sequence[int] | np.ndarray) -> str:
         """Write ids out as text."""

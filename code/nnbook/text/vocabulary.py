@@ -55,6 +55,13 @@ class Vocabulary:
         numbers = map(self._ids.get, _require_tokens(tokens), repeat(0))
         return np.fromiter(numbers, np.intp)
 
+    def report_unknown(self, tokens: Sequence[str]) -> None:
+        """Print which of the tokens are not in the vocabulary, if there are any."""
+        unknown = [token for token in _require_tokens(tokens) if token not in self]
+        if unknown:
+            listed = ", ".join(map(repr, dict.fromkeys(unknown)))
+            print(f"Not in the vocabulary, so unknown to the model: {listed}")
+
     def decode(self, ids: Iterable[int]) -> list[str]:
         """Replace each number with its word."""
         return [self.words[number] for number in ids]
