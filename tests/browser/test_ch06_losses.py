@@ -10,7 +10,7 @@ from tests.notebooks import live_figures
 
 def stored(script):
     data = next(s["data"] for s in live_figures("06-losses") if s["script"] == script)
-    return {name: np.array(value, dtype=float) for name, value in data.items()}
+    return {name: np.array(value) for name, value in data.items()}
 
 
 def test_the_line_and_the_best_lines_agree_with_the_library(open_figure):

@@ -28,3 +28,14 @@ def test_the_still_of_the_titles_shows_the_library_counts():
         assert share.get_center()[0] == pytest.approx(year)
         assert share.get_height() == titles_in(year).share
         assert count.get_height() == titles_in(year).neural
+
+
+def test_a_caption_names_the_balanced_word_and_the_unknown_one():
+    caption = figures.word_counts(list("abc"), Counter(a=9, b=5), Counter(b=5)).caption
+    assert "“b” is almost" in caption and caption.endswith("sentence: “c”.")
+
+
+@pytest.mark.parametrize(("rule", "said"), [(0.6, True), (0.4, False), (0.8, False)])
+def test_the_learner_is_said_to_overtake_only_if_it_does(rule, said):
+    caption = figures.learning_curve([100, 10], [0.7, 0.52], rule).caption
+    assert ("overtakes" in caption) == said

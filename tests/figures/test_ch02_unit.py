@@ -21,3 +21,8 @@ def test_each_plotted_slope_is_the_slope_of_the_plotted_activation():
         assert line.get_ydata()[smooth] == pytest.approx(
             np.gradient(y, z)[smooth], abs=1e-3
         )
+
+
+def test_a_large_score_is_still_on_the_plot():
+    low, high = figures.sigmoid_and_step(-40).figure.axes[0].get_xlim()
+    assert low < -40 < high

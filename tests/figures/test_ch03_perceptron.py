@@ -43,3 +43,16 @@ def test_the_most_telling_word_of_each_sign_comes_first():
         for label, bar in zip(axes.get_yticklabels(), axes.patches, strict=True)
     ]
     assert bars == [("awful", -9), ("slow", -3), ("superb", 7), ("fine", 2)]
+
+
+def test_a_mistake_on_a_negative_example_subtracts_it():
+    picture = figures.one_update(np.array([1, 2]), np.array([1, 1]), 0, t=0)
+    titles = [axes.get_title() for axes in picture.figure.axes]
+    assert titles == ["before: z = 3", "after: z = −3"]
+    assert "ends up on the orange side" in picture.caption
+
+
+def test_overfitting_is_described_only_where_the_curves_show_it():
+    rising, level = np.linspace(0.7, 0.95, 12), np.full(12, 0.7)
+    assert "long after" in figures.accuracy_by_epoch(rising, level).caption
+    assert "long after" not in figures.accuracy_by_epoch(rising, rising).caption

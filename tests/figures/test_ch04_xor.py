@@ -37,3 +37,19 @@ def test_no_linear_layer_has_a_cut():
     rng = np.random.default_rng(0)
     for _ in range(20):
         assert widest_cut(X @ rng.normal(size=(2, 2)) + rng.normal(size=2), T) is None
+
+
+def test_the_links_are_said_to_cross_only_if_they_do():
+    assert "links cross" in figures.crossing_links(X, T, list("abcd")).caption
+    assert "cross" not in figures.crossing_links(X, X[:, 0], list("abcd")).caption
+
+
+def test_large_weights_leave_every_phrase_in_view():
+    W, b, u = np.array([[9, -20], [4, 4]]), np.array([5, -30]), np.ones(2)
+    for axes in figures.three_spaces(X, T, list("abcd"), W, b, u).figure.axes:
+        points = np.vstack([drawn.get_offsets() for drawn in axes.collections[:2]])
+        assert all(axes.viewLim.contains(*point) for point in points)
+
+
+def test_points_that_do_not_fit_the_plane_get_a_notice():
+    assert "have 3" in figures.crossing_links(t=T, names="abcd", X=np.eye(4, 3)).alt

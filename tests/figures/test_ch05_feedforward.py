@@ -29,3 +29,16 @@ def test_a_map_shades_each_point_with_the_winning_tag():
     for point, tag in [((1, 0), 0), ((0, 1), 1), ((0.5, 0.5), 2)]:
         assert [k for k, r in enumerate(regions) if r.contains_point(point)] == [tag]
     assert axes.texts[0].get_text() == "a phrase\n→ verb"
+
+
+def test_a_wider_tagger_is_drawn_whole():
+    W, U = np.ones((9, 2)), np.ones((3, 9))
+    axes = figures.live_forward_pass(np.ones(2), W, np.ones(9), U, {}).figure.axes[0]
+    assert [text.get_text() for text in axes.texts].count("3.00") == 9
+    assert all(axes.viewLim.contains(*text.get_position()) for text in axes.texts)
+
+
+def test_dollar_signs_in_a_phrase_are_not_mathematics():
+    layer = Layer(np.eye(4, 2), np.arange(4), softmax)
+    picture = figures.tag_maps({"map": [layer]}, {"$5 ^ $6": [0, 1]}, "A caption.")
+    assert picture.png and "$5 ^ $6, class 3" in picture.alt

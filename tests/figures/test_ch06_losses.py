@@ -43,3 +43,15 @@ def test_the_four_losses_of_a_wrong_score():
     assert [np.interp(-2, *line) for line in lines] == pytest.approx(
         [2.127, 3, 0.776, 1], abs=5e-4
     )
+
+
+def test_the_likelihood_of_many_reviews_still_has_a_peak():
+    picture = figures.likelihood_and_cost(np.arange(2000) % 4 == 0)
+    y, likelihood = picture.figure.axes[0].lines[0].get_data()
+    assert y[likelihood.argmax()] == pytest.approx(0.25) and "0.25" in picture.caption
+
+
+def test_a_large_cost_is_still_on_the_plot():
+    picture = figures.cost_by_boldness([100, 1], [2, 0.2], [20, 0.5])
+    assert picture.figure.axes[0].get_ylim()[1] > 20
+    assert "validation cost at 1." in picture.caption

@@ -14,7 +14,8 @@ def test_the_working_under_a_product_uses_the_chosen_row_and_column():
 
 def test_a_column_and_a_vector_are_both_drawn_stretched():
     column, vector = np.array([[1], [2]]), np.array([5, 7])
-    drawn = texts(figures.broadcasting(column, vector, subtract=True))
+    sign, _, *drawn = texts(figures.broadcasting(column, vector, subtract=True))
+    assert sign == "−"
     assert drawn[:5] == ["1", "1", "2", "2", "shape (2, 1)"]
     assert drawn[5:10] == ["5", "7", "5", "7", "shape (2,)"]
     assert drawn[10:15] == ["−4", "−6", "−3", "−5", "shape (2, 2)"]

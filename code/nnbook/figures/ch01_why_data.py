@@ -1,6 +1,6 @@
 """Plots and live figures for chapter 1: why neural networks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.ticker import PercentFormatter
@@ -11,6 +11,12 @@ from nnbook.figures.picture import Picture
 from nnbook.figures.style import BLUE, GREY, ORANGE, subplots, tint
 from nnbook.text.acl_titles import YEARS, titles_in
 from nnbook.text.tokens import tokenize
+
+
+def _unknown(words: Iterable[str]) -> str:
+    """A sentence for the end of a caption, if there are any such words."""
+    quoted = ", ".join(f"“{word}”" for word in dict.fromkeys(words))
+    return quoted and f" Unknown, being in no training sentence: {quoted}."
 
 
 def word_counts(
@@ -33,10 +39,18 @@ def word_counts(
     axes.margins(x=0.1)
     axes.spines[["left", "bottom"]].set_visible(False)
     axes.tick_params(left=False, labelsize=11)
+    totals = {word: favourable[word] + unfavourable[word] for word in words}
+    balanced = [
+        word
+        for word, total in totals.items()
+        if abs(favourable[word] - unfavourable[word]) < 0.05 * total
+    ]
+    caption = "A word is good evidence when its bar is lopsided."
+    if balanced:
+        caption += f" The bar for “{balanced[0]}” is almost perfectly balanced."
     return Picture(
         figure,
-        caption="A word is good evidence when its bar is lopsided. The bar for “good” is almost "
-        "perfectly balanced.",
+        caption=caption + _unknown(word for word in words if not totals[word]),
         alt="Bars of favourable against unfavourable sentences for each word: "
         + ", ".join(f"{w} {favourable[w]} to {unfavourable[w]}" for w in words),
     )
@@ -46,6 +60,7 @@ def learning_curve(
     sizes: Sequence[int], accuracies: Sequence[float], rule: float
 ) -> Picture:
     """Accuracy against the number of training sentences, beside that of a fixed rule."""
+    sizes, accuracies = zip(*sorted(zip(sizes, accuracies, strict=True)), strict=True)
     figure, axes = subplots(height=3.0)
     axes.plot(sizes, accuracies, marker="o", label="learned weights")
     axes.axhline(rule, color=ORANGE, linestyle="--", label="our two lists")
@@ -55,13 +70,15 @@ def learning_curve(
     axes.minorticks_off()
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.legend(loc="upper left")
+    overtakes = accuracies[0] < rule < accuracies[-1]
     return Picture(
         figure,
-        caption="The rule needs no examples and gains nothing from them. The learner starts "
-        "behind it and overtakes it. Equal steps to the right multiply the data by equal "
-        "factors.",
-        alt=f"Accuracy rises from {accuracies[0]:.0%} with {sizes[0]} sentences to "
-        f"{accuracies[-1]:.0%} with {sizes[-1]:,}, crossing a level line at {rule:.0%}.",
+        caption="The rule needs no examples and gains nothing from them. "
+        + ("The learner starts behind it and overtakes it. " if overtakes else "")
+        + "Equal steps to the right multiply the data by equal factors.",
+        alt=f"Accuracy goes from {accuracies[0]:.0%} with {sizes[0]:,} sentences to "
+        f"{accuracies[-1]:.0%} with {sizes[-1]:,}, "
+        f"{'crossing' if overtakes else 'beside'} a level line at {rule:.0%}.",
     )
 
 
@@ -70,6 +87,9 @@ def live_votes(
 ) -> LiveFigure:
     """The weight of each word of a sentence, as the training set grows."""
     words = [list(dict.fromkeys(tokenize(sentence))) for sentence in sentences]
+    if not words or not all(words):
+        raise ValueError("There must be a sentence, and each needs a word to vote.")
+    known = set().union(*weights_by_size.values())
     votes = [
         [
             [weights.get(word, 0.0) for word in row]
@@ -86,7 +106,8 @@ def live_votes(
     still = Picture(
         figure,
         caption="Each word votes with its learned weight, to the right for favourable and to "
-        "the left for unfavourable. The verdict goes by the total.",
+        "the left for unfavourable. The verdict goes by the total."
+        + _unknown(word for row in words for word in row if word not in known),
         alt=f"One bar for each word of a sentence. At first the sentence is “{sentences[0]}”, "
         f"whose weights add up to {first.sum():.2f}.",
     )

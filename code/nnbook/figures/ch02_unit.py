@@ -34,19 +34,21 @@ def anatomy() -> Picture:
 def _draw_unit(
     inputs: Sequence[str], weights: Sequence[str], texts: dict[str, str]
 ) -> Figure:
-    figure, axes = diagram.canvas(height=2.9, width=6.4)
-    total = diagram.circle(axes, 2.8, 1.6, r"$\Sigma$", radius=0.33)
+    height = max(2.9, 0.44 + 0.82 * len(inputs))
+    level = height / 2 + 0.15
+    figure, axes = diagram.canvas(height=height, width=6.4)
+    total = diagram.circle(axes, 2.8, level, r"$\Sigma$", radius=0.33)
     sources = diagram.column(
-        axes, 0.6, 1.6, inputs, diagram.INPUT, gap=0.82, radius=0.27
+        axes, 0.6, level, inputs, diagram.INPUT, gap=0.82, radius=0.27
     )
     for source, weight in zip(sources, weights, strict=True):
-        diagram.arrow(axes, source, total, weight, at=0.42)
-    diagram.label(axes, 2.8, 2.7, f"bias {texts['b']}")
-    diagram.arrow(axes, (2.8, 2.55), total)
-    activation = diagram.box(axes, 4.4, 1.6, texts["g"], size=(0.9, 0.6))
+        diagram.arrow(axes, source, total, weight, at=0.42, dashed=weight[0] == "-")
+    diagram.label(axes, 2.8, level + 1.1, f"bias {texts['b']}")
+    diagram.arrow(axes, (2.8, level + 0.95), total)
+    activation = diagram.box(axes, 4.4, level, texts["g"], size=(0.9, 0.6))
     diagram.arrow(axes, total, activation)
-    diagram.label(axes, 3.52, 1.8, texts["z"])
-    output = diagram.circle(axes, 5.8, 1.6, texts["y"], diagram.OUTPUT, radius=0.3)
+    diagram.label(axes, 3.52, level + 0.2, texts["z"])
+    output = diagram.circle(axes, 5.8, level, texts["y"], diagram.OUTPUT, radius=0.3)
     diagram.arrow(axes, activation, output)
     parts = {
         0.6: "inputs",
@@ -63,11 +65,13 @@ def _draw_unit(
 def contributions(
     x: np.ndarray, w: np.ndarray, b: float, names: Sequence[str]
 ) -> Picture:
-    """The terms of a weighted sum, laid end to end."""
+    """The terms of a weighted sum, laid end to end. Names that do not fit give way to numbers."""
+    if len(names) != len(x):
+        names = [f"input {i + 1}" for i in range(len(x))]
     terms = np.append(w * x, b)
     z = terms.sum()
     sums = [f"{wi:g} × {xi:g} = {wi * xi:.2f}" for wi, xi in zip(w, x, strict=True)]
-    figure, axes = subplots(height=2.5)
+    figure, axes = subplots(height=1.6 + 0.3 * len(x))
     bars = axes.barh(
         [*names, "bias", "score z"],
         [*terms, z],
@@ -91,14 +95,18 @@ def sigmoid_and_step(z: float) -> Picture:
     """The sigmoid as a softened step, with one score marked."""
     y = activations.sigmoid(z)
     figure, axes = subplots(height=2.9)
-    axes.plot(_Z, activations.sigmoid(_Z), label="sigmoid")
-    axes.plot(_Z, activations.step(_Z), label="step", linewidth=1.6)
-    axes.plot([z, z, -6], [-0.05, y, y], ":", color=GREY, linewidth=1.3)
+    reach = max(6, 1.6 * abs(z))
+    scores = np.linspace(-reach, reach, 601)
+    axes.plot(scores, activations.sigmoid(scores), label="sigmoid")
+    axes.plot(scores, activations.step(scores), label="step", linewidth=1.6)
+    axes.plot([z, z, -reach], [-0.05, y, y], ":", color=GREY, linewidth=1.3)
     axes.plot(z, y, "o", color=INK)
     axes.annotate(
         f"σ({z:.2f}) = {y:.2f}", (z, float(y)), (10, -10), textcoords="offset points"
     )
-    axes.set(xlabel="score z", ylabel="output y", xlim=(-6, 6), ylim=(-0.05, 1.05))
+    axes.set(
+        xlabel="score z", ylabel="output y", xlim=(-reach, reach), ylim=(-0.05, 1.05)
+    )
     axes.set_yticks([0, 0.25, 0.5, 0.75, 1])
     axes.legend(loc="lower right")
     return Picture(
@@ -166,7 +174,7 @@ def live_unit(x: np.ndarray, w: np.ndarray, b: float) -> LiveFigure:
         ),
         caption="The weights and the bias decide the score. The activation decides what output "
         "that score becomes. A negative weight is drawn dashed.",
-        alt=f"A unit with three weighted inputs and a bias. At first its score is {z:.2f}, "
+        alt=f"A unit with {len(x)} weighted inputs and a bias. At first its score is {z:.2f}, "
         f"which the sigmoid turns into the output {y:.2f}.",
     )
     return LiveFigure("unit", {"x": x, "w": w, "b": b}, still)

@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from nnbook.figures import diagram
 from nnbook.figures.live import LiveFigure
+from nnbook.figures.notice import in_the_plane
 from nnbook.figures.picture import Picture
 from nnbook.figures.style import (
     BLUE,
@@ -53,6 +54,9 @@ def _draw_boundary(axes: Axes, w: Sequence[float] | np.ndarray, b: float) -> Non
     x1, x2 = np.meshgrid(axes.get_xlim(), axes.get_ylim())
     z = w[0] * x1 + w[1] * x2 + b
     sides = [tint(ORANGE), tint(BLUE)]
+    if not z.min() < 0 < z.max():  # the boundary is out of sight, or there is none
+        axes.set_facecolor(sides[int(z.max() > 0)])
+        return
     axes.contourf(x1, x2, z, [-np.inf, 0, np.inf], colors=sides, zorder=0)
     axes.contour(x1, x2, z, [0], colors=INK, linewidths=1.6)
 
@@ -100,29 +104,47 @@ def separability() -> Picture:
     )
 
 
-def one_update(x: np.ndarray, w: np.ndarray, b: float) -> Picture:
-    """The boundary before and after the rule corrects a missed positive example."""
+@in_the_plane
+def one_update(x: np.ndarray, w: np.ndarray, b: float, t: int = 1) -> Picture:
+    """The boundary before and after the rule is shown one example, whose target is t."""
+    if t not in (0, 1):
+        raise ValueError(f"A perceptron's target must be 0 or 1, not {t}.")
+    error = t - int(perceptron.predict(x, w, b))
+    new_w, new_b = w + error * x, b + error
+    tips = np.array([x, w, new_w])
+    limits = min(-3, tips.min() - 1), max(4, tips.max() + 2)
     figure, panels = subplots(1, 2, height=3.3)
-    states = {"before": (w, b), "after": (w + x, b + 1)}
+    states = {"before": (w, b), "after": (new_w, new_b)}
     for axes, (name, (weights, bias)) in zip(panels, states.items(), strict=True):
-        _draw_examples(axes, x[np.newaxis], np.array([1]), (-3, 4))
+        _draw_examples(axes, x[np.newaxis], np.array([t]), limits)
         _draw_boundary(axes, weights, bias)
         diagram.arrow(axes, (0, 0), tuple(weights), colour=INK, width=2)
         diagram.label(axes, x[0] + 0.45, x[1] + 0.3, r"$\mathbf{x}$")
         axes.set_title(f"{name}: z = {weights @ x + bias:g}".replace("-", "−"))
     before, after = panels
     diagram.label(before, w[0], w[1] - 0.35, r"$\mathbf{w}$")
-    diagram.arrow(after, (0, 0), tuple(w), dashed=True)
-    diagram.arrow(after, tuple(w), tuple(w + x), colour=BLUE, dashed=True)
-    diagram.label(after, w[0], w[1] - 0.35, r"old $\mathbf{w}$", color=GREY)
-    diagram.label(after, w[0] + x[0], w[1] + x[1] + 0.4, r"$\mathbf{w} + \mathbf{x}$")
+    old, new = ("blue" if v @ x + c > 0 else "orange" for v, c in states.values())
+    caption = "The example is already on its proper side, so the rule changes nothing."
+    if error:
+        diagram.arrow(after, (0, 0), tuple(w), dashed=True)
+        diagram.arrow(after, tuple(w), tuple(new_w), colour=BLUE, dashed=True)
+        diagram.label(after, w[0], w[1] - 0.35, r"old $\mathbf{w}$", color=GREY)
+        formula = rf"$\mathbf{{w}} {'+' if t else '-'} \mathbf{{x}}$"
+        diagram.label(after, new_w[0], new_w[1] + 0.4, formula)
+        caption = (
+            "Adding x to the weights swings their arrow towards x."
+            if t
+            else "Subtracting x from the weights swings their arrow away from x."
+        ) + (
+            f" The boundary turns with it, and the example ends up on the {new} side."
+            if new != old
+            else f" One update is not enough: the example is still on the {old} side."
+        )
     return Picture(
         figure,
-        caption="Adding x to the weights swings their arrow towards x. The boundary turns with "
-        "it, and the example ends up on the blue side.",
-        alt="Two plots of one positive example. In the first it lies on the negative side of the "
-        "boundary. In the second the weight arrow has turned towards it and it is on the "
-        "positive side.",
+        caption,
+        alt=f"Two plots of one {'positive' if t else 'negative'} example and the weight arrow. "
+        f"The example lies on the {old} side in the first, and the {new} side in the second.",
     )
 
 
@@ -177,16 +199,19 @@ def margin_and_mistakes(
     _draw_boundary(plane, learned.w, learned.b)
     plane.axhspan(-margin, margin, color="white", alpha=0.8, linewidth=0, zorder=1)
     plane.set_title(f"{len(X)} examples, margin {margin:g}")
-    margins = np.array(list(mistakes))
-    counts = np.array(list(mistakes.values()))
-    curve.loglog(margins, 3 / margins**2, "--", color=GREY, label="guarantee")
+    margins = np.array(sorted(mistakes))
+    counts = np.array([mistakes[value] for value in margins])
+    guarantees = 3 / margins**2
+    curve.loglog(margins, guarantees, "--", color=GREY, label="guarantee")
     curve.loglog(margins, counts.mean(axis=1), "-", color=PURPLE, label="average run")
     curve.scatter(margins.repeat(counts.shape[1]), counts, 12, PURPLE, alpha=0.4)
     curve.axvline(margin, color=INK, linewidth=1, linestyle=":")
     curve.set_xticks(margins, [f"{value:g}" for value in margins])
     curve.yaxis.set_major_formatter("{x:,.0f}")
     curve.minorticks_off()
-    curve.set(xlabel="margin", ylabel="mistakes", ylim=(0.8, 5e4))
+    curve.set(
+        xlabel="margin", ylabel="mistakes", ylim=(0.8, max(5e4, 1.6 * guarantees[0]))
+    )
     curve.legend(loc="upper right", frameon=True, edgecolor="none", framealpha=1)
     return Picture(
         figure,
@@ -194,7 +219,8 @@ def margin_and_mistakes(
         f"mistakes on average, against a guarantee of {3 / margin**2:,.0f}. Each dot on the "
         "right is one run, and both of those axes are logarithmic.",
         alt="Left: two classes parted by an empty band, and the boundary that was learned. Right: "
-        "mistakes fall as the margin grows, and stay far below the guarantee.",
+        f"the average run makes {counts[0].mean():.0f} mistakes at a margin of {margins[0]:g}, "
+        f"and {counts[-1].mean():.0f} at a margin of {margins[-1]:g}.",
     )
 
 
@@ -205,8 +231,9 @@ def accuracy_by_epoch(
     epochs = np.arange(1, len(training) + 1)
     best = int(np.argmax(validation))
     figure, axes = subplots(height=3.1)
-    axes.plot(epochs, training, label="training")
-    axes.plot(epochs, validation, label="validation")
+    marker = "o" if len(epochs) == 1 else ""  # one point makes no line
+    axes.plot(epochs, training, marker=marker, label="training")
+    axes.plot(epochs, validation, marker=marker, label="validation")
     axes.scatter(epochs[best], validation[best], 130, "none", edgecolor=INK, zorder=3)
     axes.annotate(
         f"best: epoch {epochs[best]}",
@@ -215,24 +242,33 @@ def accuracy_by_epoch(
         textcoords="offset points",
         ha="center",
     )
-    axes.set(xlabel="epoch", ylabel="accuracy", ylim=(0.5, 1))
+    axes.set(
+        xlabel="epoch", ylabel="accuracy", ylim=(min(0.5, *training, *validation), 1)
+    )
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.grid(axis="y")
     axes.legend(loc="lower right")
+    early = len(epochs) // 4 + 1
+    seen_gain, unseen_gain = (max(a) - max(a[:early]) for a in (training, validation))
+    story = (
+        "The perceptron goes on improving on the sentences that it trains on, long after it has "
+        "all but stopped improving on the others."
+        if len(epochs) >= 8 and unseen_gain < 0.02 < seen_gain
+        else "Accuracy after each epoch, on the training sentences and on the others."
+    )
     return Picture(
         figure,
-        caption="The perceptron goes on improving on the sentences that it trains on, long after "
-        "it has all but stopped improving on the others. Guessing would score 50%.",
-        alt=f"Two jagged curves over {len(epochs)} epochs. Training accuracy climbs to "
-        f"{max(training):.0%}, while validation accuracy never passes {max(validation):.0%}.",
+        caption=f"{story} Guessing would score 50%.",
+        alt=f"Two curves, up to epoch {len(epochs)}. Training accuracy reaches "
+        f"{max(training):.0%}, and validation accuracy {max(validation):.0%}.",
     )
 
 
 def telling_words(words: Sequence[str], w: np.ndarray, count: int = 10) -> Picture:
     """The words with the lowest weights and those with the highest."""
     lowest, highest = (np.argsort(v, kind="stable")[:count] for v in (w, -w))
-    figure, panels = subplots(1, 2, height=3.4)
+    figure, panels = subplots(1, 2, height=1.0 + 0.24 * len(lowest))
     sides = [("against", lowest, ORANGE), ("in favour", highest, BLUE)]
     for axes, (title, ids, colour) in zip(panels, sides, strict=True):
         axes.barh([words[i] for i in ids], w[ids], color=tint(colour, 0.75))

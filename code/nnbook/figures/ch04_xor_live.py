@@ -6,6 +6,7 @@ import numpy as np
 
 from nnbook.figures import ch04_xor as pictures
 from nnbook.figures.live import LiveFigure
+from nnbook.figures.notice import in_the_plane, notice
 from nnbook.figures.picture import Picture
 from nnbook.figures.style import INK, subplots
 from nnbook.nn.activations import Activation, identity, relu, step, tanh
@@ -19,6 +20,7 @@ ACTIVATIONS: dict[str, Activation] = {
 }
 
 
+@in_the_plane
 def draggable_line(X: np.ndarray, t: np.ndarray, names: Sequence[str]) -> LiveFigure:
     """The four phrases, and a line for the reader to move."""
     figure, axes = subplots(height=3.2, width=3.6)
@@ -27,11 +29,12 @@ def draggable_line(X: np.ndarray, t: np.ndarray, names: Sequence[str]) -> LiveFi
     still = Picture(
         figure,
         caption="Drag the two purple handles, or select one and use the arrow keys. The aim is "
-        "to have both circles on the blue side of the line and both squares on the orange side.",
-        alt="Four phrases at the corners of a square, with a line between them. “Good” and “not "
-        "bad” are circles at opposite corners; “bad” and “not good” are squares at the others.",
+        "to have the circles on the blue side of the line and the squares on the orange side.",
+        alt=f"{len(X)} phrases in the plane, and a line. Circles: {pictures.listed(names, t, 1)}. "
+        f"Squares: {pictures.listed(names, t, 0)}.",
     )
-    return LiveFigure("xor-line", {"X": X, "t": t, "names": names}, still)
+    data = {"X": X, "t": t, "names": names, "span": pictures.span(X)}
+    return LiveFigure("xor-line", data, still)
 
 
 def widest_cut(H: np.ndarray, t: np.ndarray) -> tuple[np.ndarray, float] | None:
@@ -47,13 +50,17 @@ def widest_cut(H: np.ndarray, t: np.ndarray) -> tuple[np.ndarray, float] | None:
     return cut
 
 
+@in_the_plane
 def fold(
     X: np.ndarray,
     t: np.ndarray,
     names: Sequence[str],
     layers: Mapping[str, tuple[np.ndarray, np.ndarray]],
-) -> LiveFigure:
+) -> LiveFigure | Picture:
     """Input space turning into hidden space, for each named (W, b) of two hidden units."""
+    layers = {title: (W, b) for title, (W, b) in layers.items() if len(W) == 2}
+    if not layers or len(set(t)) != 2:
+        return notice("The fold needs two hidden units, and phrases of both classes.")
 
     def cut(H: np.ndarray) -> dict[str, object] | None:
         line = widest_cut(H, t)
@@ -69,9 +76,15 @@ def fold(
         }
         for title, (W, b) in layers.items()
     ]
-    data = {"X": X, "t": t, "names": names, "activationNames": list(ACTIVATIONS)}
+    data: dict[str, object] = {
+        "X": X,
+        "t": t,
+        "names": names,
+        "activationNames": list(ACTIVATIONS),
+    }
     still = _bent_sheet(X, t, names, *next(iter(layers.values())))
-    return LiveFigure("xor-fold", {**data, "layers": described}, still)
+    data |= {"layers": described, "span": pictures.span(X), "crossed": not cut(X)}
+    return LiveFigure("xor-fold", data, still)
 
 
 def _bent_sheet(
@@ -97,6 +110,6 @@ def _bent_sheet(
         figure,
         caption="The weights move the sheet, the activation bends it, and the output unit makes "
         "one straight cut. The view zooms to follow the sheet, so watch the numbers on the axes.",
-        alt="On the left, four phrases on a square grid. On the right, the grid has been "
-        "stretched and curled into an arch, and one line parts circles from squares.",
+        alt=f"On the left, {len(X)} phrases on a square grid. On the right, the grid has been "
+        f"stretched and bent, and {'one' if line else 'no'} line parts circles from squares.",
     )

@@ -1,24 +1,40 @@
 """Figures for chapter 5: feedforward networks."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 from matplotlib.patches import Rectangle
 
 from nnbook.figures import diagram
 from nnbook.figures.live import LiveFigure
+from nnbook.figures.notice import notice
 from nnbook.figures.picture import Picture
-from nnbook.figures.style import BLUE, FAINT, GREEN, GREY, INK, ORANGE, subplots, tint
+from nnbook.figures.style import (
+    BLUE,
+    FAINT,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    PURPLE,
+    subplots,
+    tint,
+)
 from nnbook.nn.activations import relu, softmax
 from nnbook.nn.feedforward import Layer, affine, forward
 
 TAGS = ("noun", "verb", "adjective")
-_TAG_COLOURS = (ORANGE, BLUE, GREEN)
-_TAG_HATCHES = ("..", "//", "")
+_TAG_COLOURS = (ORANGE, BLUE, GREEN, PURPLE, GREY)
+_TAG_HATCHES = ("..", "//", "", "xx")
+
+
+def _tags(count: int) -> list[str]:
+    return [TAGS[k] if k < len(TAGS) else f"class {k}" for k in range(count)]
 
 
 def _symbols(letter: str, count: int, first: int = 1) -> list[str]:
-    return [f"${letter}_{i}$" for i in range(first, first + count)]
+    return [f"${letter}_{{{i}}}$" for i in range(first, first + count)]
 
 
 def architecture() -> Picture:
@@ -48,17 +64,27 @@ def architecture() -> Picture:
 
 def row_of_weights(W: np.ndarray, b: np.ndarray, unit: int) -> Picture:
     """The arrows into one unit, beside its row of W. Units are counted from 1."""
-    figure, axes = diagram.canvas(height=3.1)
     d, n = W.shape
-    inputs = diagram.column(axes, 0.5, 1.4, _symbols("x", n), diagram.INPUT, gap=1.5)
-    hidden = diagram.column(axes, 2.9, 1.4, _symbols("h", d), gap=0.62)
+    if not 1 <= unit <= d:
+        raise ValueError(
+            f"The units are numbered from 1 to {d}, so there is no {unit}."
+        )
+    level = 0.16 + 0.31 * max(d, n, 4)
+    figure, axes = diagram.canvas(height=2 * level + 0.3, width=5.76 + 0.62 * n)
+    inputs = diagram.column(
+        axes, 0.5, level, _symbols("x", n), diagram.INPUT, gap=3 / max(n, 2)
+    )
+    hidden = diagram.column(axes, 2.9, level, _symbols("h", d), gap=0.62)
     diagram.connect(axes, inputs, hidden, colour=FAINT)
     chosen = hidden[unit - 1]
     for j, source in enumerate(inputs):
         text = f"$W_{{{unit}{j + 1}}}$ = {diagram.written(W[unit - 1, j])}"
         diagram.arrow(axes, source, chosen, text, colour=BLUE, width=2, at=0.42)
-    top = 1.4 + 0.31 * d
-    for left, name, values in [(4.3, "$W$", W), (6.0, r"$\mathbf{b}$", b[:, None])]:
+    top = level + 0.31 * d
+    for left, name, values in [
+        (4.3, "$W$", W),
+        (4.76 + 0.62 * n, r"$\mathbf{b}$", b[:, None]),
+    ]:
         texts = [[diagram.written(value) for value in row] for row in values]
         marked = np.indices(values.shape)[0] == unit - 1
         diagram.grid(axes, (left, top), texts, BLUE, marked, cell=0.62)
@@ -133,12 +159,14 @@ def live_forward_pass(
     b: np.ndarray,
     U: np.ndarray,
     phrases: Mapping[str, Sequence[float]],
-) -> LiveFigure:
+) -> LiveFigure | Picture:
     """The tagger, worked out one unit at a time on inputs that the reader sets."""
     h = relu(affine(x, W, b))
     z = U @ h
     y = softmax(z)
-    figure, axes = diagram.canvas(height=3.4)
+    tags = _tags(len(y))
+    level = 0.33 + 0.38 * max(len(x), len(h), len(y), 4)
+    figure, axes = diagram.canvas(height=2 * level - 0.3)
     columns = []
     for place, name, values, colour in [
         (0.6, "inputs x", x, diagram.INPUT),
@@ -147,22 +175,27 @@ def live_forward_pass(
         (5.6, "probabilities y", y, diagram.OUTPUT),
     ]:
         texts = [diagram.written(value, ".2f") for value in values]
-        columns.append(diagram.column(axes, place, 1.85, texts, colour, 0.76, 0.31))
+        columns.append(diagram.column(axes, place, level, texts, colour, 0.76, 0.31))
         diagram.label(axes, place, 0.18, name, color=GREY)
     diagram.connect(axes, columns[0], columns[1])
     diagram.connect(axes, columns[1], columns[2])
-    for logit, output, tag in zip(columns[2], columns[3], TAGS, strict=True):
+    for logit, output, tag in zip(columns[2], columns[3], tags, strict=True):
         diagram.arrow(axes, logit, output)
         diagram.label(axes, output.x + 0.4, output.y, tag, ha="left")
-    diagram.label(axes, 4.8, 3.1, "softmax")
-    still = Picture(
-        figure,
-        caption="Each unit needs only its own row of weights and the column of numbers to its "
-        "left. Softmax comes last, because it needs all three logits.",
-        alt="The tagger with a number in each unit. The starting inputs end in a probability of "
-        f"{y.max():.2f} for {TAGS[y.argmax()]}.",
+    diagram.label(axes, 4.8, level + 0.11 + 0.38 * len(y), "softmax")
+    caption = (
+        "Each unit needs only its own row of weights and the column of numbers to its left. "
+        "Softmax comes last, because it needs all the logits."
     )
-    data = {"x": x, "W": W, "b": b, "U": U, "tags": TAGS, "phrases": [*phrases.items()]}
+    alt = (
+        "The tagger with a number in each unit. The starting inputs end in a probability of "
+        f"{y.max():.2f} for {tags[y.argmax()]}."
+    )
+    if len(x) != 2 or len(h) > 4 or len(y) > 3:
+        caption += " There is no room to step through a network of this size."
+        return Picture(figure, caption, alt)
+    still = Picture(figure, caption, alt)
+    data = {"x": x, "W": W, "b": b, "U": U, "tags": tags, "phrases": [*phrases.items()]}
     return LiveFigure("forward-pass", data, still)
 
 
@@ -172,16 +205,21 @@ def tag_maps(
     caption: str,
 ) -> Picture:
     """The tag that each network prefers, all over the square of inputs."""
+    clues = np.array(list(phrases.values()))
+    if clues.shape[-1] != 2:
+        return notice(
+            f"A map has room for two clues, and these phrases have {clues.shape[-1]}."
+        )
+    tags = _tags(max(len(layers[-1].b) for layers in networks.values()))
+    looks = list(zip(tags, cycle(_TAG_COLOURS), cycle(_TAG_HATCHES), strict=False))
     figure, panels = subplots(1, len(networks), height=4.3, sharey=True, squeeze=False)
-    ticks = np.linspace(-0.25, 1.25, 201)
+    ticks = np.linspace(min(clues.min(), 0) - 0.25, max(clues.max(), 1) + 0.25, 201)
     points = np.stack(np.meshgrid(ticks, ticks), axis=-1)
     backing = {"facecolor": "white", "edgecolor": "none", "pad": 1.5}
     verdicts = []
     for axes, (title, layers) in zip(panels[0], networks.items(), strict=True):
         logs = np.log(forward(layers, points) + np.finfo(float).tiny)
-        for k, (colour, hatch) in enumerate(
-            zip(_TAG_COLOURS, _TAG_HATCHES, strict=True)
-        ):
+        for k, (_, colour, hatch) in enumerate(looks[: logs.shape[-1]]):
             # Contouring a class's lead over its best rival gives borders without jagged edges.
             lead = logs[..., k] - np.delete(logs, k, axis=-1).max(axis=-1)
             region = axes.contourf(
@@ -194,17 +232,18 @@ def tag_maps(
             )
             region.set_hatchcolor(tint(colour, 0.55))
         for phrase, x in phrases.items():
-            tag = TAGS[forward(layers, x).argmax()]
+            tag = tags[forward(layers, x).argmax()]
             axes.plot(x[0], x[1], "o", color=INK)
             axes.annotate(
                 f"{phrase}\n→ {tag}",
                 (x[0], x[1]),
-                (24 - 48 * x[0], 22 - 44 * x[1]),
+                (24, 22) * np.where(np.array(x) > 0.5, -1, 1),
                 textcoords="offset points",
                 ha="center",
                 va="center",
                 size=10,
                 bbox=backing,
+                parse_math=False,
             )
             verdicts.append(f"{title}: {phrase}, {tag}")
         axes.set(title=title, xlabel="$x_1$: article before?", aspect="equal")
@@ -214,8 +253,8 @@ def tag_maps(
         Rectangle(
             (0, 0), 1, 1, facecolor=tint(c, 0.3), edgecolor=tint(c, 0.55), hatch=h
         )
-        for c, h in zip(_TAG_COLOURS, _TAG_HATCHES, strict=True)
+        for _, c, h in looks
     ]
-    figure.legend(swatches, TAGS, loc="outside lower center", ncols=len(TAGS))
+    figure.legend(swatches, tags, loc="outside lower center", ncols=len(tags))
     alt = f"The square of inputs, shaded by the winning tag. {'; '.join(verdicts)}."
     return Picture(figure, caption, alt)

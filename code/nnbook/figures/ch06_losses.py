@@ -60,8 +60,13 @@ def least_absolute_line(x: np.ndarray, t: np.ndarray) -> tuple[float, float]:
 
 def live_line(x: np.ndarray, t: np.ndarray) -> LiveFigure:
     """A line to fit by hand. The last point is an outlier that the reader can drag."""
+    if len(x) != len(t) or len(set(x)) < 2:
+        raise ValueError(
+            "A line needs takings for each film, and at least two different values of x."
+        )
     figure, axes = subplots(height=3.2)
-    ends = np.array([0, 9])
+    ends = np.array([min(0, x.min() - 1), max(9, 1.1 * x.max())])
+    heights = min(0, t.min() - 1), max(10, 1.2 * t.max())
     best = {
         "squared": tuple(np.polyfit(x, t, 1)),
         "absolute": least_absolute_line(x, t),
@@ -69,17 +74,26 @@ def live_line(x: np.ndarray, t: np.ndarray) -> LiveFigure:
     for name, (w, b) in best.items():
         axes.plot(ends, w * ends + b, label=f"least {name} error")
     axes.plot(x, t, "o", color=INK)
-    axes.annotate("the flop", (x[-1], t[-1]), (-60, -4), textcoords="offset points")
-    axes.set(xlabel="advertising x", ylabel="takings", xlim=(0, 9), ylim=(0, 10))
+    gaps = np.abs(np.polyval(best["absolute"], x) - t)
+    flop = (
+        t[-1] < np.polyval(best["absolute"], x[-1])
+        and gaps[-1] > 3 * gaps[:-1].max() + 1e-9
+    )
+    last = "flop" if flop else "last"
+    axes.annotate(f"the {last}", (x[-1], t[-1]), (-60, -4), textcoords="offset points")
+    axes.set(xlabel="advertising x", ylabel="takings", xlim=ends, ylim=heights)
     axes.legend(loc="upper left")
     still = Picture(
         figure,
         caption="One flop tilts the line with the least squared error away from all the other "
-        "films. The line with the least absolute error stays with the majority.",
-        alt="Seven points lie near a rising line and an eighth lies far below it. The best line "
-        "under absolute error follows the seven; under squared error it is much flatter.",
+        "films. The line with the least absolute error stays with the majority."
+        if flop
+        else "Each loss has its own best line. Drag the last film to see which follows it.",
+        alt=f"{len(x)} points and two lines. The best line has slope {best['absolute'][0]:.2f} "
+        f"under absolute error, and {best['squared'][0]:.2f} under squared error.",
     )
-    return LiveFigure("line-fit", {"x": x, "t": t}, still)
+    data = {"x": x, "t": t, "across": ends, "up": heights, "last": last}
+    return LiveFigure("line-fit", data, still)
 
 
 def live_one_weight(x: np.ndarray, t: np.ndarray, b: float) -> LiveFigure:
@@ -92,20 +106,23 @@ def live_one_weight(x: np.ndarray, t: np.ndarray, b: float) -> LiveFigure:
     figure, axes = subplots(height=3.0)
     axes.plot(weights, costs, label="cost")
     axes.plot(weights, wrong, label="share wrong")
-    axes.set(xlabel="weight w", xlim=(0, 5), ylim=(0, 1.3))
+    top = max(1.3, 2 * min(costs))
+    axes.set(xlabel="weight w", xlim=(0, 5), ylim=(0, top))
     axes.legend(loc="upper center")
     still = Picture(
         figure,
         caption="The share of wrong verdicts moves only when the boundary crosses a review. "
         "The cost responds to every change in the weight.",
-        alt="As a weight goes from 0 to 5, the share of wrong verdicts forms flat steps with "
-        "three separate dips, while the cost forms one smooth valley.",
+        alt="As a weight goes from 0 to 5, the share of wrong verdicts stays flat or jumps, "
+        f"while the cost is a smooth curve, lowest at {weights[np.argmin(costs)]:.1f}.",
     )
-    return LiveFigure("one-weight", {"x": x, "t": t, "b": b}, still)
+    return LiveFigure("one-weight", {"x": x, "t": t, "b": b, "top": top}, still)
 
 
 def live_probability(y: float) -> LiveFigure:
     """Binary cross-entropy against the predicted probability, for either label."""
+    if not 0 <= y <= 1:
+        raise ValueError(f"A probability lies between 0 and 1, and {y} does not.")
     figure, axes = subplots(height=3.0)
     for label in (1, 0):
         labels = np.full(_PROBABILITIES.shape, label)
@@ -127,14 +144,18 @@ def live_probability(y: float) -> LiveFigure:
 
 def likelihood_and_cost(t: np.ndarray) -> Picture:
     """Both measures for a model that gives every example the same probability."""
+    if len(t) == 0:
+        raise ValueError("A likelihood needs at least one review to explain.")
     y = _PROBABILITIES
     costs = np.array(
         [losses.binary_cross_entropy(np.full(len(t), p), t).mean() for p in y]
     )
-    likelihoods = np.exp(-len(t) * costs)
     best = costs.argmin()
     figure, panels = subplots(1, 2, height=2.7)
-    curves = {"Likelihood": likelihoods, "Cost": costs}
+    curves = {"Likelihood": np.exp(-len(t) * costs), "Cost": costs}
+    if len(t) * costs[best] > 600:  # too near the smallest float to be drawn
+        relative = np.exp(len(t) * (costs[best] - costs))
+        curves = {"Likelihood ÷ its peak": relative, "Cost": costs}
     for axes, (title, curve) in zip(panels, curves.items(), strict=True):
         axes.plot(y, curve)
         axes.plot([y[best]] * 2, [0, curve[best]], ":", color=GREY, linewidth=1.3)
@@ -145,9 +166,9 @@ def likelihood_and_cost(t: np.ndarray) -> Picture:
     return Picture(
         figure,
         caption="The top of the likelihood and the bottom of the cost are at the same place, "
-        f"y = {y[best]:.1f}.",
-        alt=f"On the left the likelihood is a hill with its peak at {y[best]:.1f}. On the right "
-        "the cost is a valley with its lowest point at the same probability.",
+        f"y = {np.mean(t):.3g}.",
+        alt=f"On the left the likelihood has its peak at {np.mean(t):.3g}. On the right "
+        "the cost has its lowest point at the same probability.",
     )
 
 
@@ -178,19 +199,30 @@ def cost_by_boldness(
     boldness: Sequence[float], training: Sequence[float], validation: Sequence[float]
 ) -> Picture:
     """The training and validation costs of models that differ only in confidence."""
+    boldness, training, validation = zip(
+        *sorted(zip(boldness, training, validation, strict=True)), strict=True
+    )
+    positive = boldness[0] > 0
     figure, axes = subplots(height=3.0)
     axes.plot(boldness, training, marker="o", color=BLUE, label="training")
     axes.plot(boldness, validation, "s--", color=ORANGE, label="validation")
     axes.axhline(np.log(2), color=GREY, linestyle=":", linewidth=1.3)
     axes.text(boldness[0], np.log(2) + 0.03, "always saying 0.5", color=GREY, size=10)
-    axes.set(xlabel="boldness", ylabel="cost", xscale="log", ylim=(0, 1))
+    axes.set(xlabel="boldness", ylabel="cost", xscale="log" if positive else "linear")
+    axes.set_ylim(0, max(1, 1.1 * max(*training, *validation)))
     axes.set_xticks(boldness, [f"{value:g}" for value in boldness])
     axes.minorticks_off()
     axes.legend(loc="lower left")
+    seen, unseen = (boldness[np.argmin(costs)] for costs in (training, validation))
+    lowest = (
+        f"The training cost is lowest at a boldness of {seen:g}, "
+        f"and the validation cost at {unseen:g}."
+    )
     return Picture(
         figure,
         caption="All these models give the same verdicts. The training sentences reward a "
-        "confidence that new sentences do not bear out.",
-        alt="As boldness grows, the training cost falls and levels off. The validation cost "
-        "dips and then climbs past the cost of always saying one half.",
+        "confidence that new sentences do not bear out."
+        if positive and seen > unseen
+        else lowest,
+        alt=f"Two curves of cost against boldness. {lowest}",
     )

@@ -1,14 +1,17 @@
 """Figures for the maths and NumPy refresher."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from math import prod
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from nnbook.figures import diagram
 from nnbook.figures.live import LiveFigure
+from nnbook.figures.notice import in_the_plane
 from nnbook.figures.picture import Picture
 from nnbook.figures.style import BLUE, GREEN, GREY, INK, ORANGE, subplots, tint
 
@@ -24,29 +27,46 @@ def _named_array(
     strong: ArrayLike = True,
 ) -> None:
     """Draw an array with its name beneath. Entries that are not `strong` are left unfilled."""
-    table = np.atleast_2d(np.asarray(values))
+    table = np.atleast_2d(np.round(values, 2))
     left = centre[0] - _CELL * table.shape[1] / 2
     top = centre[1] + _CELL * table.shape[0] / 2
     diagram.grid(axes, (left, top), table, colour, strong, _CELL)
     diagram.label(axes, centre[0], top - _CELL * len(table) - 0.2, name, size=10)
 
 
+def _equation(
+    widths: Sequence[int], signs: str, rows: int, below: float = 0.0
+) -> tuple[Figure, Axes, list[diagram.Point]]:
+    """A sheet with signs between arrays of these widths, and the centre of each array."""
+    slots = np.maximum(_CELL * np.array(widths), 1.3) + 0.7
+    edges = slots.cumsum()
+    height = _CELL * rows + 0.6 + below
+    figure, axes = diagram.canvas(height=height, width=edges[-1])
+    y = height - 0.13 - _CELL * rows / 2
+    for x, sign in zip(edges[:-1], signs, strict=True):
+        diagram.label(axes, x, y, sign, size=15)
+    return figure, axes, [(x, y) for x in edges - slots / 2]
+
+
 def sums_along_axes(X: np.ndarray) -> Picture:
     """A small table, summed down its columns and along its rows."""
-    figure, axes = diagram.canvas(height=2.7, width=5.6)
-    _named_array(axes, (1.4, 2.15), X, BLUE, "")
+    tall, wide = _CELL * np.array(X.shape)
+    x, y = 0.77 + wide / 2, 1.73 + tall / 2
+    right = x + wide / 2
+    figure, axes = diagram.canvas(height=1.86 + tall, width=right + 2.75 + tall)
+    _named_array(axes, (x, y), X, BLUE, "")
     for axis, centre, colour, start, end in [
-        (0, (1.4, 0.7), GREEN, (1.4, 1.65), (1.4, 1.0)),
-        (1, (4.3, 2.15), ORANGE, (2.15, 2.15), (3.75, 2.15)),
+        (0, (x, 0.7), GREEN, (x, 1.65), (x, 1.0)),
+        (1, (right + 1.85 + tall / 2, y), ORANGE, (right + 0.12, y), (right + 1.72, y)),
     ]:
         total = X.sum(axis=axis)
         _named_array(
             axes, centre, total, colour, f"X.sum(axis={axis}), shape {total.shape}"
         )
         diagram.arrow(axes, start, end, colour=colour)
-    diagram.label(axes, 0.45, 2.15, "X")
-    diagram.label(axes, 1.55, 1.33, "add down each column", ha="left", size=10)
-    diagram.label(axes, 2.95, 2.35, "add along each row", size=10)
+    diagram.label(axes, 0.45, y, "X")
+    diagram.label(axes, x + 0.15, 1.33, "add down each column", ha="left", size=10)
+    diagram.label(axes, right + 0.92, y + 0.2, "add along each row", size=10)
     return Picture(
         figure,
         caption="The axis that you name is the one that disappears from the shape.",
@@ -60,19 +80,18 @@ def matrix_product(A: np.ndarray, B: np.ndarray, row: int, column: int) -> Pictu
     C = A @ B
     in_row = np.arange(len(A))[:, None] == row
     in_column = np.arange(B.shape[1]) == column
-    figure, axes = diagram.canvas(height=2.3)
-    _named_array(axes, (0.9, 1.55), A, BLUE, f"A, shape {A.shape}", in_row)
-    _named_array(axes, (3.15, 1.55), B, GREEN, f"B, shape {B.shape}", in_column)
+    widths = [A.shape[1], B.shape[1], C.shape[1]]
+    figure, axes, places = _equation(widths, "@=", max(A.shape), below=0.4)
+    _named_array(axes, places[0], A, BLUE, f"A, shape {A.shape}", in_row)
+    _named_array(axes, places[1], B, GREEN, f"B, shape {B.shape}", in_column)
     _named_array(
-        axes, (5.7, 1.55), C, ORANGE, f"A @ B, shape {C.shape}", in_row & in_column
+        axes, places[2], C, ORANGE, f"A @ B, shape {C.shape}", in_row & in_column
     )
-    diagram.label(axes, 1.92, 1.55, "@", size=15)
-    diagram.label(axes, 4.42, 1.55, "=", size=15)
     terms = " + ".join(
         f"{a:g} × {b:g}" for a, b in zip(A[row], B[:, column], strict=True)
     )
     working = f"{terms} = {C[row, column]:g}"
-    diagram.label(axes, 3.5, 0.22, working, size=12)
+    diagram.label(axes, figure.get_figwidth() / 2, 0.22, working, size=12)
     return Picture(
         figure,
         caption="One row of A and one column of B make the entry where that row and that "
@@ -84,18 +103,15 @@ def matrix_product(A: np.ndarray, B: np.ndarray, row: int, column: int) -> Pictu
 def broadcasting(a: np.ndarray, b: np.ndarray, subtract: bool = False) -> Picture:
     """Two small arrays stretched to one shape, and their sum or difference."""
     result, sign = (a - b, "−") if subtract else (a + b, "+")
-    height = _CELL * len(result) + 0.6
-    figure, axes = diagram.canvas(height=height, width=6.2)
-    y = height / 2 + 0.17
-    for x, array, colour in [(1.0, a, BLUE), (3.1, b, GREEN)]:
+    table = np.atleast_2d(result)
+    figure, axes, places = _equation([table.shape[1]] * 3, f"{sign}=", len(table))
+    for place, array, colour in [(places[0], a, BLUE), (places[1], b, GREEN)]:
         rows, columns = np.atleast_2d(array).shape
-        stored = np.zeros(result.shape, dtype=bool)
+        stored = np.zeros(table.shape, dtype=bool)
         stored[:rows, :columns] = True
-        stretched = np.broadcast_to(array, result.shape)
-        _named_array(axes, (x, y), stretched, colour, f"shape {array.shape}", stored)
-    _named_array(axes, (5.2, y), result, ORANGE, f"shape {result.shape}")
-    diagram.label(axes, 2.05, y, sign, size=15)
-    diagram.label(axes, 4.15, y, "=", size=15)
+        stretched = np.broadcast_to(array, table.shape)
+        _named_array(axes, place, stretched, colour, f"shape {array.shape}", stored)
+    _named_array(axes, places[2], result, ORANGE, f"shape {result.shape}")
     return Picture(
         figure,
         caption=f"Shapes {a.shape} and {b.shape} give {result.shape}. The shaded entries are "
@@ -106,9 +122,11 @@ def broadcasting(a: np.ndarray, b: np.ndarray, subtract: bool = False) -> Pictur
 
 
 def chain(values: Mapping[str, float], slopes: Mapping[str, float]) -> Picture:
-    """Three quantities in a chain, and the slope of each of its two links."""
-    figure, axes = diagram.canvas(height=2.0, width=6.4)
-    colours = [diagram.INPUT, diagram.HIDDEN, diagram.OUTPUT]
+    """Quantities in a chain, and the slope of each link between them."""
+    if not slopes or len(values) != len(slopes) + 1:
+        raise ValueError("A chain needs one slope between each value and the next.")
+    figure, axes = diagram.canvas(height=2.0, width=1.4 + 2.5 * len(slopes))
+    colours = [diagram.INPUT, *[diagram.HIDDEN] * (len(slopes) - 1), diagram.OUTPUT]
     boxes = [
         diagram.box(axes, 0.7 + 2.5 * i, 1.35, f"{name} = {value:g}", colours[i])
         for i, (name, value) in enumerate(values.items())
@@ -119,14 +137,15 @@ def chain(values: Mapping[str, float], slopes: Mapping[str, float]) -> Picture:
         diagram.arrow(axes, start, end)
         diagram.label(axes, (start.x + end.x) / 2, 1.6, name)
         diagram.label(axes, (start.x + end.x) / 2, 1.14, f"slope {slope:g}", color=BLUE)
-    first, second = slopes.values()
-    whole = f"slope {first:g} × {second:g} = {first * second:g}"
-    diagram.arrow(axes, (0.7, 1.05), (5.7, 1.05), whole, bend=0.28, colour=BLUE)
+    factors = " × ".join(f"{slope:g}" for slope in slopes.values())
+    whole = f"slope {factors} = {prod(slopes.values()):g}"
+    ends = (0.7, 1.05), (boxes[-1].x, 1.05)
+    diagram.arrow(axes, *ends, whole, bend=0.56 / len(slopes), colour=BLUE)
     return Picture(
         figure,
         caption="Each link magnifies a small nudge by its own slope, so the whole chain "
         "magnifies it by their product.",
-        alt=f"Three boxes joined by two arrows, and one long arrow marked {whole}.",
+        alt=f"{len(boxes)} boxes joined by arrows, and one long arrow marked {whole}.",
     )
 
 
@@ -154,16 +173,18 @@ def exp_and_log() -> Picture:
     )
 
 
+@in_the_plane
 def live_dot_product(w: np.ndarray, x: np.ndarray) -> LiveFigure:
     """Two vectors in the plane, whose tips the reader drags."""
-    shadow = w * (w @ x) / (w @ w)
+    shadow = w * (w @ x) / (w @ w or 1)
+    reach = max(5, np.ceil(1.2 * np.abs([w, x]).max()))
     figure, axes = subplots(height=3.4, width=3.8)
     axes.plot(*np.stack([0 * w, shadow]).T, "-", color=tint(BLUE, 0.3), linewidth=9)
     axes.plot(*np.stack([x, shadow]).T, "--", color=GREY, linewidth=1.2)
     for name, tip, colour in [("w", w, BLUE), ("x", x, GREEN)]:
         diagram.arrow(axes, (0, 0), tuple(tip), colour=colour, width=2.2)
         diagram.label(axes, tip[0] + 0.3, tip[1] + 0.3, name, color=colour)
-    axes.set(xlim=(-5, 5), ylim=(-5, 5), aspect="equal")
+    axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
     axes.grid()
     still = Picture(
         figure,
@@ -173,7 +194,7 @@ def live_dot_product(w: np.ndarray, x: np.ndarray) -> LiveFigure:
         alt=f"Two arrows from the origin. At first w is {w.tolist()} and x is {x.tolist()}, "
         f"and their dot product is {w @ x:g}.",
     )
-    return LiveFigure("dot-product", {"w": w, "x": x}, still)
+    return LiveFigure("dot-product", {"w": w, "x": x, "reach": reach}, still)
 
 
 def live_secant() -> LiveFigure:

@@ -4,8 +4,9 @@ import { liveFigure } from "./kit.js";
 import { dot } from "./maths.js";
 
 export default liveFigure((figure, data) => {
+  const span = [-data.reach, data.reach];
   // These sizes make the plotting area square, so that a right angle looks like one.
-  const plot = figure.panel({ label: "Two vectors", width: 360, height: 352, x: [-5, 5], y: [-5, 5] });
+  const plot = figure.panel({ label: "Two vectors", width: 360, height: 352, x: span, y: span });
   const handles = {
     w: plot.handle({ label: "tip of w", value: data.w, step: 0.5 }),
     x: plot.handle({ label: "tip of x", value: data.x, step: 0.5 }),

@@ -16,8 +16,10 @@ const upright = (values) => values.map((value) => [value]);
 export default liveFigure((figure, { x: start, W, b, U, tags, phrases }) => {
   const network = figure.panel({ label: "The network", width: 360, height: 290 });
   const working = figure.panel({ label: "The arithmetic of this step", width: 300, height: 290 });
+  const clues = [0, 1, ...start, ...phrases.flatMap(([, inputs]) => inputs)];
+  const [min, max] = [Math.floor(Math.min(...clues)), Math.ceil(Math.max(...clues))];
   const sliders = ["x₁: article before", "x₂: noun after"].map((label, j) =>
-    figure.slider({ label, min: 0, max: 1, value: start[j] }));
+    figure.slider({ label, min, max, value: start[j] }));
   const stepNames = ["inputs", ...W.map((_, i) => `h${LOWERED[i + 1]}`), ...U.map((_, k) => `z${LOWERED[k]}`), "softmax"];
   const [firstLogit, last] = [W.length + 1, stepNames.length - 1];
   for (const [phrase, inputs] of phrases) {

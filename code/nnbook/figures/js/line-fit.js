@@ -22,35 +22,43 @@ function leastAbsolute(points) {
   return lines.reduce((best, line) => (cost(line) < cost(best) ? line : best));
 }
 
-export default liveFigure((figure, { x, t }) => {
+export default liveFigure((figure, { x, t, across: xRange, up: yRange, last }) => {
   const plot = figure.panel({
     label: "Films and a line", title: "Your line", height: 280,
-    x: [0, 9], y: [0, 10], xLabel: "advertising x", yLabel: "takings",
+    x: xRange, y: yRange, xLabel: "advertising x", yLabel: "takings",
   });
   const bars = figure.panel({
     label: "The loss of each film", title: "Loss of each film", height: 280,
     x: [0, 1], y: [0, 1], xLabel: "film", yLabel: "loss",
-    xTicks: x.map((_, i) => [i + 1, i === x.length - 1 ? "flop" : String(i + 1)]),
+    xTicks: x.map((_, i) => [i + 1, i === x.length - 1 ? last : String(i + 1)]),
   });
-  const flop = plot.handle({ label: "The flop", value: [x.at(-1), t.at(-1)], step: 0.1 });
-  const weight = figure.slider({ label: "weight w", min: -1, max: 2, step: 0.05, value: 0 });
-  const bias = figure.slider({ label: "bias b", min: -2, max: 8, value: 5 });
+  const flop = plot.handle({ label: `The ${last}`, value: [x.at(-1), t.at(-1)], step: 0.1 });
+  const start = x.map((across, i) => [across, t[i]]);
+  const bests = [leastSquares(start), leastAbsolute(start)];
+  // A slider's range grows, if it must, to take in both best lines.
+  const range = (part, low, high) => ({
+    min: Math.floor(Math.min(low, ...bests.map((line) => line[part]))),
+    max: Math.ceil(Math.max(high, ...bests.map((line) => line[part]))),
+  });
+  const weight = figure.slider({ label: "weight w", ...range(0, -1, 2), step: 0.05, value: 0 });
+  const bias = figure.slider({ label: "bias b", ...range(1, -2, 8), value: 5 });
   const loss = figure.choice({ label: "loss", options: Object.keys(LOSSES) });
   const reveal = figure.toggle({ label: "show the best lines" });
 
   function drawBest(best) {
     Object.entries(best).forEach(([name, [w, b]], i) => {
       const style = { colour: i ? "orange" : "blue", dashed: i === 1, width: 2.5 };
-      const row = 9.4 - 0.9 * i;
+      const row = yRange[1] * (0.94 - 0.09 * i);
+      const [from, to, words] = [0.2, 1.1, 1.3].map((place) => (place * xRange[1]) / 9);
       plot.curve((across) => w * across + b, style);
-      plot.line([[0.2, row], [1.1, row]], style);
-      plot.text([1.3, row], `least ${name}`, { anchor: "start", colour: style.colour });
+      plot.line([[from, row], [to, row]], style);
+      plot.text([words, row], `least ${name}`, { anchor: "start", colour: style.colour });
     });
   }
 
   function drawBars(each, cost) {
     // Only a few heights are used, so that the axis holds still during small moves.
-    const top = [2, 10, 50, 250, 1000].find((height) => height >= Math.max(...each));
+    const top = [2, 10, 50, 250, 1000].find((height) => height >= Math.max(...each)) ?? Math.max(...each);
     bars.rescale([0.4, each.length + 0.6], [0, top]);
     each.forEach((value, i) =>
       bars.rect([i + 0.65, 0], [i + 1.35, value], { colour: "purple", opacity: 0.7 }));
@@ -59,7 +67,7 @@ export default liveFigure((figure, { x, t }) => {
   }
 
   return () => {
-    const points = [...x.slice(0, -1).map((across, i) => [across, t[i]]), flop.value];
+    const points = [...start.slice(0, -1), flop.value];
     const line = (across) => weight.value * across + bias.value;
     const best = { "squared error": leastSquares(points), "absolute error": leastAbsolute(points) };
     const each = lossesOf(points, [weight.value, bias.value], LOSSES[loss.value]);
@@ -70,12 +78,12 @@ export default liveFigure((figure, { x, t }) => {
     plot.curve(line, { width: reveal.value ? 1 : 2.5 });
     if (reveal.value) drawBest(best);
     for (const point of points) plot.dot(point, { colour: "ink", radius: 5 });
-    plot.text(flop.value, "flop", { anchor: "end", dx: -14 });
+    plot.text(flop.value, last, { anchor: "end", dx: -14 });
     drawBars(each, cost);
 
-    const share = each.at(-1) / (cost * each.length);
+    const share = each.at(-1) / (cost * each.length || 1);
     figure.say(
-      `Your mean ${loss.value} is ${fixed(cost)}, and ${fixed(100 * share, 0)}% of it comes from the flop. ` +
+      `Your mean ${loss.value} is ${fixed(cost)}, and ${fixed(100 * share, 0)}% of it comes from the ${last}. ` +
       `The best possible line costs ${fixed(least)}.`,
       { cost, least, flop: flop.value },
     );

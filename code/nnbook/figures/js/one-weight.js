@@ -5,14 +5,14 @@ import { activations } from "./maths.js";
 
 const LARGEST = 5;
 
-export default liveFigure((figure, { x, t, b }) => {
+export default liveFigure((figure, { x, t, b, top }) => {
   const reviews = figure.panel({
-    label: "The reviews and the unit's output", title: "Ten reviews",
-    x: [0, 3.2], y: [-0.12, 1.12], xLabel: "warmth x", yLabel: "output y", yTicks: [0, 0.5, 1],
+    label: "The reviews and the unit's output", title: `${x.length} reviews`,
+    x: [Math.min(0, Math.min(...x) - 0.2), Math.max(...x) + 0.2], y: [-0.12, 1.12], xLabel: "warmth x", yLabel: "output y", yTicks: [0, 0.5, 1],
   });
   const marks = figure.panel({
     label: "The cost and the share of mistakes", title: "Two ways to mark the unit",
-    x: [0, LARGEST], y: [0, 1.3], xLabel: "weight w", yTicks: [0, 0.25, 0.5, 0.75, 1, 1.25],
+    x: [0, LARGEST], y: [0, top], xLabel: "weight w",
   });
   const weight = figure.slider({ label: "weight w", min: 0, max: LARGEST, step: 0.05, value: 0.2 });
 
@@ -20,7 +20,8 @@ export default liveFigure((figure, { x, t, b }) => {
   const isWrong = (w, i) => Number(w * x[i] + b > 0) !== t[i];
   const average = (f) => x.reduce((total, _, i) => total + f(i), 0) / x.length;
   const shareWrong = (w) => average((i) => Number(isWrong(w, i)));
-  const cost = (w) => average((i) => -Math.log(t[i] ? output(w, x[i]) : 1 - output(w, x[i])));
+  const softplus = (z) => Math.max(z, 0) + Math.log1p(Math.exp(-Math.abs(z)));
+  const cost = (w) => average((i) => softplus((t[i] ? -1 : 1) * (w * x[i] + b)));
 
   return () => {
     const w = weight.value;
@@ -32,7 +33,7 @@ export default liveFigure((figure, { x, t, b }) => {
       if (isWrong(w, i)) reviews.ring([warmth, t[i]], { radius: 9, width: 1.5 });
     });
 
-    marks.line([[w, 0], [w, 2]], { colour: "grey", width: 1 });
+    marks.line([[w, 0], [w, top]], { colour: "grey", width: 1 });
     marks.curve(cost, { colour: "blue" });
     marks.curve(shareWrong, { colour: "orange" });
     marks.text([3.7, cost(3.7)], "cost", { colour: "blue", anchor: "end", dx: -8, dy: -10 });

@@ -14,7 +14,8 @@ export default liveFigure((figure, data) => {
   });
   const logits = chart("Logits z", [-1, 1]);
   const shares = chart("Probabilities y", [0, 1.1]);
-  const sliders = data.z.map((value, k) => figure.slider({ label: `class ${k}`, min: -4, max: 4, value }));
+  const limit = Math.ceil(Math.max(4, ...data.z.map(Math.abs)));
+  const sliders = data.z.map((value, k) => figure.slider({ label: `class ${k}`, min: -limit, max: limit, value }));
   const factor = figure.slider({ label: "multiply all by", min: 0, max: 3, value: 1 });
   const shift = figure.slider({ label: "then add to all", min: -5, max: 5, value: 0 });
   figure.button("Make them equal", () => sliders.forEach((slider) => { slider.value = 2; }));

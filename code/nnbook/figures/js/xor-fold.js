@@ -8,7 +8,7 @@ const RULES = linspace(...SHEET, 7);
 const STAGES = [
   { name: "inputs", title: "The inputs x", letter: "x" },
   { name: "scores", title: "Moved: z = Wx + b", letter: "z" },
-  { name: "hidden", title: "Bent: h = g(z)", failed: "Not bent: h = z", letter: "h" },
+  { name: "hidden", title: "Bent: h = g(z)", straight: "Not bent: h = z", letter: "h" },
   { name: "cut", title: "Hidden space, cut in two", failed: "No cut will do", letter: "h" },
 ];
 
@@ -48,11 +48,12 @@ function regionWhere(holds) {
   });
 }
 
-export default liveFigure((figure, { X, t, names, layers, activationNames }) => {
+export default liveFigure((figure, { X, t, names, layers, activationNames, span, crossed }) => {
+  const view = [span[0] + 0.07, span[1] - 0.07];
   const frame = { width: 350, height: 358 };
   const flat = figure.panel({
     ...frame, label: "Input space", title: "Input space",
-    x: [-0.43, 1.43], y: [-0.43, 1.43], xLabel: "x₁", yLabel: "x₂", xTicks: [0, 1], yTicks: [0, 1],
+    x: view, y: view, xLabel: "x₁", yLabel: "x₂", xTicks: [0, 1], yTicks: [0, 1],
   });
   const moving = figure.panel({
     ...frame, label: "The same sheet, on its way through the layer", title: " ", x: SHEET, y: SHEET,
@@ -113,15 +114,18 @@ export default liveFigure((figure, { X, t, names, layers, activationNames }) => 
 
   function describe(reached, { W, b }, cut) {
     const list = (values) => `[${values.map((value) => short(value)).join(", ")}]`;
+    const straight = activation.value === "identity";
+    const ifCrossed = (text) => (crossed ? text : "");
     return [
-      "The sheet lies flat. The link between the circles crosses the link between the squares.",
-      `W = [${W.map(list).join(", ")}] and b = ${list(b)} move the sheet. Straight lines stay straight, and the links still meet.`,
+      `The sheet lies flat.${ifCrossed(" The link between the circles crosses the link between the squares.")}`,
+      `W = [${W.map(list).join(", ")}] and b = ${list(b)} move the sheet. Straight lines stay straight${ifCrossed(", and the links still meet")}.`,
+      straight
+        ? `The identity changes nothing${ifCrossed(", so the two links still meet")}.`
+        : `The activation, ${activation.value}, reshapes the sheet.` +
+          ifCrossed(` Once it has finished, the two links ${cut ? "no longer" : "still"} meet.`),
       cut
-        ? `The activation, ${activation.value}, reshapes the sheet. Once it has finished, the two links no longer meet.`
-        : "The identity changes nothing, so the two links still meet.",
-      cut
-        ? "One straight cut now gets all 4 phrases right. The input space shows where that cut falls on the flat sheet."
-        : "No straight cut gets all 4 phrases right. Without a bend, the links still meet.",
+        ? `One straight cut now gets all ${X.length} phrases right. The input space shows where that cut falls on the flat sheet.`
+        : `No straight cut gets all ${X.length} phrases right.${straight ? ifCrossed(" Without a bend, the links still meet.") : ""}`,
     ][reached];
   }
 
@@ -134,9 +138,10 @@ export default liveFigure((figure, { X, t, names, layers, activationNames }) => 
     const place = (x) => blend(blend(x, scores(x), moved), hidden(x), bent);
 
     const reached = Math.ceil(stage.value);
-    const { title, failed = title, letter } = STAGES[reached];
-    moving.element.querySelector(".nn-title").textContent = cut ? title : failed;
-    moving.rescale(...windowAround(GRID.flat().map(place)), { xLabel: `${letter}₁`, yLabel: `${letter}₂` });
+    const { title, failed = title, straight, letter } = STAGES[reached];
+    moving.element.querySelector(".nn-title").textContent =
+      (activation.value === "identity" && straight) || (cut ? title : failed);
+    moving.rescale(...windowAround([...GRID.flat(), ...X].map(place)), { xLabel: `${letter}₁`, yLabel: `${letter}₂` });
     if (cut && cutting) drawCut(cut, hidden, cutting);
     drawSheet(flat, (x) => x);
     // The step tears the sheet and shrinks each piece to a point, so nothing is left to draw.

@@ -2,10 +2,10 @@
 import { liveFigure } from "./kit.js";
 import { dot, tidy } from "./maths.js";
 
-export default liveFigure((figure, { X, t, names }) => {
+export default liveFigure((figure, { X, t, names, span }) => {
   const plot = figure.panel({
-    label: "Four phrases and a line", width: 340, height: 332,
-    x: [-0.5, 1.5], y: [-0.5, 1.5], xTicks: [0, 1], yTicks: [0, 1],
+    label: "The phrases and a line", width: 340, height: 332,
+    x: span, y: span, xTicks: [0, 1], yTicks: [0, 1],
     xLabel: "x₁: is there a “not”?", yLabel: "x₂: is the word “good”?",
   });
   const first = plot.handle({ label: "first point of the line", value: [0.5, -0.25], step: 0.05 });
@@ -26,7 +26,8 @@ export default liveFigure((figure, { X, t, names }) => {
     });
 
     const wrong = names.filter((_, i) => y[i] !== t[i]).map((name) => `“${name}”`);
-    const verdict = `${X.length - wrong.length} of ${X.length} right. Ringed and wrong: ${wrong.join(", ")}.`;
+    const verdict = `${X.length - wrong.length} of ${X.length} right.` +
+      (wrong.length ? ` Ringed and wrong: ${wrong.join(", ")}.` : "");
     const isLine = w.some((weight) => weight !== 0);
     figure.say(isLine ? verdict : "Two points in one place make no line. Pull them apart.", { w, b, y });
   };

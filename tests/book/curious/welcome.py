@@ -1,0 +1,1 @@
+CHANGES = []  # Its one cell has no settings, and is only run twice.
