@@ -3,6 +3,7 @@ root: book/welcome
 parts:
   - caption: Before you start
     chapters:
+      - file: book/download
       - file: book/notation
       - file: book/refresher
   - caption: Part I. Networks
