@@ -14,7 +14,7 @@ OLDEST_NUMPY_DIR = .venv/numpy-$(OLDEST_NUMPY)/site-packages
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: book serve pdf assets quick chapter test test-all test-oldest-numpy \
-	bench lab refresh lint requirements clean
+	bench lab edit refresh lint requirements clean
 
 book: assets
 	$(BIN)/jupyter-book build . --all --warningiserror --keep-going
@@ -55,7 +55,12 @@ bench: $(INSTALLED)
 	$(PIP) -e '.[torch]'
 	$(BIN)/python -m benchmarks.speed $(CASES)
 
+# The reader's own copy, which git ignores. It is brought up to date each time.
 lab: $(INSTALLED)
+	$(BIN)/nnbook lab my-book
+
+# For authors: the book's own notebooks, with their claim cells.
+edit: $(INSTALLED)
 	$(BIN)/jupyter lab book/welcome.ipynb --ServerApp.root_dir=.
 
 # All notebooks, or one: make refresh NOTEBOOK=book/03-perceptron.ipynb

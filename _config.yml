@@ -4,7 +4,7 @@ copyright: "2026"
 logo: book/images/logo.svg
 
 only_build_toc_files: true
-exclude_patterns: [".*", "_assets", "code", "tests", "docs", "dist", "venv", "env", "**/site-packages"]
+exclude_patterns: [".*", "_assets", "code", "tests", "docs", "dist", "my-book", "venv", "env", "**/site-packages"]
 
 execute:
   execute_notebooks: "off"  # the notebooks are stored with their outputs

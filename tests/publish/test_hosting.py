@@ -10,7 +10,8 @@ from nbclient import NotebookClient
 
 from nnbook.cli import main
 from nnbook.publish import hosting
-from tests.notebooks import NOTEBOOKS, ROOT, read
+from tests.notebooks import NOTEBOOKS, ROOT
+from tests.publish.working import whole_edition
 
 REPOSITORY = "https://github.com/OWNER/NAME"
 
@@ -28,7 +29,8 @@ def test_hosted_notebooks_install_the_revision_and_are_otherwise_unchanged(tmp_p
     for name in NOTEBOOKS:
         notebook = nbformat.read(tmp_path / f"book/{name}.ipynb", as_version=4)
         assert library in notebook.cells[0].source
-        assert notebook.cells[1:] == read(name).cells
+        edition = whole_edition().files[f"book/{name}.ipynb"].decode()
+        assert notebook.cells[1:] == nbformat.reads(edition, as_version=4).cells
 
     # Where the library is already there, as on Binder, the cell does nothing.
     del notebook.cells[1:]

@@ -1,13 +1,16 @@
+import json
 import os
 import subprocess
 import sys
+import time
+import urllib.request
 import zipfile
 
 import pytest
 
 from nnbook.cli import main
-from nnbook.publish.working_copy import book_files
 from tests.notebooks import ROOT
+from tests.publish.working import snapshot, whole_edition
 
 
 def test_a_second_init_adds_what_is_missing_and_keeps_the_readers_work(
@@ -34,6 +37,38 @@ def test_a_file_in_the_way_is_reported_and_kept(tmp_path, capsys):
     assert (tmp_path / "book").read_text() == "mine"
 
 
+def test_a_copy_has_no_claim_cells():
+    files = whole_edition().files
+    chapters = [json.loads(files[name]) for name in files if name.endswith(".ipynb")]
+    assert len(chapters) == len(list(ROOT.glob("book/*.ipynb")))
+    cells = [cell for chapter in chapters for cell in chapter["cells"]]
+    assert not [cell for cell in cells if "claim" in cell["metadata"].get("tags", [])]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="This needs a POSIX shell.")
+def test_the_command_that_init_prints_opens_the_copy(tmp_path, capsys):
+    assert main(["init", str(tmp_path / "Ann's $book")]) == 0
+    said = capsys.readouterr().out.splitlines()
+    command = said[said.index("To open the book:") + 1]
+    line = f"exec {command} --no-browser --allow-root --ip=127.0.0.1"
+    environment = {"HOME": str(tmp_path), "PATH": os.defpath}
+    with subprocess.Popen(line, shell=True, env=environment, cwd="/") as server:
+        try:
+            deadline = time.monotonic() + 120
+            while not (opener := next(tmp_path.rglob("jpserver-file-to-run*"), None)):
+                assert server.poll() is None and time.monotonic() < deadline
+                time.sleep(0.2)
+            info = json.loads(next(opener.parent.glob("jpserver-*.json")).read_text())
+            url = f"{info['url']}api/contents/book?token={info['token']}"
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            with direct.open(url) as reply:
+                assert b"02-unit.ipynb" in reply.read()
+            assert "lab/tree/book/welcome.ipynb" in opener.read_text()
+        finally:
+            server.terminate()
+
+
 @pytest.mark.sweep("building the site from a wheel")
 def test_a_wheel_writes_a_copy_that_runs_and_builds(tmp_path):
     installed, copy = tmp_path / "installed", tmp_path / "copy"
@@ -52,8 +87,7 @@ def test_a_wheel_writes_a_copy_that_runs_and_builds(tmp_path):
 
     nnbook = ["-c", "import sys, nnbook.cli; sys.exit(nnbook.cli.main())"]
     python(*nnbook, "init", copy)
-    for name in book_files():
-        assert (copy / name).read_bytes() == (ROOT / name).read_bytes()
+    assert whole_edition().files.items() <= snapshot(copy).items()
     python(*nnbook, "refresh", copy / "book/welcome.ipynb")
     python(
         "-c",

@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 
 from nnbook.exercises import catalog
+from nnbook.publish.copies import fingerprints
+from nnbook.publish.edition import installed_edition
 from nnbook.runs import store
 from tests.notebooks import cells, chapter_named
 from tests.released import names, programs
@@ -47,6 +49,9 @@ def record(folder):
         for name in map(chapter_named, CHAPTERS)
     }
     store(folder / "chapters.json", code)
+    # These go in the package, for a copy that has lost its own record.
+    prints = fingerprints.written(fingerprints.of_edition(installed_edition().files))
+    (fingerprints.RELEASED / f"{folder.name}.json").write_bytes(prints)
 
 
 if __name__ == "__main__":

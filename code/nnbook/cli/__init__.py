@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from nnbook.cli import (
     book_commands,
+    copy_commands,
     model_commands,
     paper_commands,
     site_commands,
@@ -34,6 +35,7 @@ def _parser() -> argparse.ArgumentParser:
     train_command.add_to(commands)
     model_commands.add_to(commands)
     paper_commands.add_to(commands)
+    copy_commands.add_to(commands)
     book_commands.add_to(commands)
     site_commands.add_to(commands)
     return parser

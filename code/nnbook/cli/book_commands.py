@@ -1,4 +1,4 @@
-"""The commands that look after the book: init, refresh and regenerate."""
+"""The commands that look after the book: refresh and regenerate."""
 
 import argparse
 import importlib
@@ -11,25 +11,8 @@ from nnbook import runs
 from nnbook.cli.terminal import report, user_path
 from nnbook.extras import missing_for
 from nnbook.papers import stored
-from nnbook.publish.working_copy import write_copy
 
 _TERMINAL_COLOURS = re.compile(r"\x1b\[[0-9;]*m")
-
-
-def _init(options: argparse.Namespace) -> None:
-    folder: Path = options.folder.expanduser()
-    if folder.exists() and not folder.is_dir():
-        raise ValueError(f"{folder} is a file. Name a folder to hold the book.")
-    report = write_copy(folder)
-    print(f"Files added to {folder}: {len(report.added)}.")
-    if report.unchanged:
-        print(f"Already there and up to date: {len(report.unchanged)}.")
-    if report.kept:
-        print("Left as they are, because they differ from this edition:")
-        print(*(f"  {name}" for name in report.kept), sep="\n")
-        print("To get a fresh copy of one, rename yours and run this again.")
-    print("In that folder, `jupyter lab book/welcome.ipynb` opens the book,")
-    print("and `jupyter-book build .` makes the website.")
 
 
 def _refresh(options: argparse.Namespace) -> None:
@@ -87,12 +70,6 @@ def _regenerate(options: argparse.Namespace) -> None:
 
 def add_to(commands: Any) -> None:
     """Add these commands to argparse's subparsers."""
-    init = commands.add_parser(
-        "init", help="write a working copy of the book; never overwrites"
-    )
-    init.add_argument("folder", type=Path, metavar="DIR")
-    init.set_defaults(run=_init)
-
     refresh = commands.add_parser(
         "refresh", help="run notebooks again and store their outputs"
     )

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from nnbook.exercises.exercise import Exercise, Mistake, Status, Verdict
 
-_OPENING = {
+OPENING = {
     "passed": "Correct.",
     "incorrect": "Not yet.",
     "unattempted": "Not attempted yet.",
@@ -36,7 +36,7 @@ class Result:
     @classmethod
     def of(cls, verdict: Verdict, exercise: Exercise | None) -> "Result":
         """Put a verdict into words."""
-        parts = [_OPENING[verdict.status], verdict.evidence]
+        parts = [OPENING[verdict.status], verdict.evidence]
         if verdict.status == "unattempted":
             parts.append(INVITATION)
         message = " ".join(filter(None, parts))
@@ -51,7 +51,7 @@ class Result:
         return self.message
 
     def _repr_markdown_(self) -> str:
-        opening = _OPENING[self.status]
+        opening = OPENING[self.status]
         message = f"**{opening}**{self.message.removeprefix(opening)}"
         blocks = [f"<div {_BOX[self.status]}>\n\n{message}\n\n</div>"]
         if exercise := self.exercise:

@@ -22,8 +22,10 @@ _FILE = "<your code>"
 _AS_PYTHON = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "÷": "/", "^": "**", "\xa0": " "}
 )
-_NAMES = {name: getattr(np, name) for name in ("e", "exp", "log", "sqrt", "tanh")}
-_NAMES |= {"np": np, "ln": np.log}
+NAMES: dict[str, Any] = {
+    name: getattr(np, name) for name in ("e", "exp", "log", "sqrt", "tanh")
+}
+NAMES |= {"np": np, "ln": np.log}
 _NUMBER = r"-?(?:\d+\.?\d*|\.\d+)"
 # As NumPy prints a list. In "1 -3" the minus is a sign, and in "1 - 3" it is not.
 _SPACED_LIST = re.compile(rf"\[?\s*({_NUMBER}(?:\s+{_NUMBER})+)\s*\]?")
@@ -77,13 +79,18 @@ def _answer(exercise: Exercise, text: str) -> Any:
     return text
 
 
-def _number(text: str, several: bool) -> Any:
+def as_formula(text: str, several: bool) -> str:
+    """A typed number, or `several`, in Python's notation. It may use `NAMES`."""
     formula = re.sub(r";|\band\b", ",", text.translate(_AS_PYTHON)).strip()
     if several and (spaced := _SPACED_LIST.fullmatch(formula)):
         formula = ",".join(spaced[1].split())
+    return formula
+
+
+def _number(text: str, several: bool) -> Any:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return eval(formula, dict(_NAMES))
+            return eval(as_formula(text, several), dict(NAMES))
     except (Exception, SystemExit):
         raise _Unusable(
             f"We could not read {quote(text)}. Write a half as `0.5` or `1/2`, with no units "

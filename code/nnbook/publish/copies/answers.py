@@ -1,0 +1,193 @@
+"""Moving answers between a working copy's notebooks and the website's file."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from nnbook.exercises import catalog
+from nnbook.exercises.exercise import Exercise, Status
+from nnbook.exercises.feedback import OPENING
+from nnbook.publish.copies import answers_file, files, notebooks
+from nnbook.publish.copies.answers_file import Attempt
+from nnbook.publish.copies.notebooks import Json, checked, text
+from nnbook.publish.copies.recheck import recheck
+from nnbook.publish.copies.typing_in import as_cell, as_typed
+from nnbook.publish.edition import Edition
+
+_TYPED = "nnbook_typed"  # in a cell's metadata, so that the page gets its own text back
+_ANOTHER = "  # another answer of yours, from the website"
+
+
+class Outcome(NamedTuple):
+    """How many exercises had an answer to move, and what else the reader should know."""
+
+    moved: int
+    notes: list[str]
+
+
+class _Starter(NamedTuple):
+    exercise: Exercise
+    chapter: str
+    cell: Json
+
+    @property
+    def name(self) -> str:
+        return notebooks.checked_name(self.cell)
+
+    def is_blank(self, typed: str) -> bool:
+        blank = as_typed(self.exercise, self.name, text(self.cell)) or ""
+        return _bare(typed) in ("", _bare(blank))
+
+    def cells_in(self, notebook: Json) -> Iterator[tuple[Json, str | None]]:
+        """The cells that stand for this exercise, each with its answer as the page takes it."""
+        for before, cell in pairwise([None, *notebook["cells"]]):
+            is_starter = cell.get("id") == self.cell["id"]
+            if self.exercise.id in checked(cell) or (is_starter and not checked(cell)):
+                source = text(cell)
+                if before and not notebooks.defines(source, self.name):
+                    split = notebooks.defines(text(before), self.name)
+                    source = f"{text(before)}\n\n{source}" if split else source
+                yield cell, self._typed(cell, source)
+
+    def _typed(self, cell: Json, source: str) -> str | None:
+        if isinstance(typed := cell["metadata"].get(_TYPED), str):
+            imported = as_cell(self.exercise, self.name, typed)
+            if _bare(imported) == _bare(source.removesuffix(_ANOTHER)):
+                return typed
+        return as_typed(self.exercise, self.name, source)
+
+
+def _bare(typed: str) -> str:
+    return "\n".join(line.rstrip() for line in typed.splitlines()).strip()
+
+
+def _starters(edition: Edition) -> dict[str, _Starter]:
+    exercises = {exercise.id: exercise for exercise in catalog()}
+    return {
+        id: _Starter(exercises[id], name, cell)
+        for name, content in edition.files.items()
+        if name.endswith(".ipynb")
+        for cell in notebooks.read(content)["cells"]
+        for id in checked(cell)
+        if id in exercises
+    }
+
+
+def _shown(cell: Json) -> Status:
+    """The verdict under a cell, which may be on code that has been edited since."""
+    outputs = str(cell.get("outputs"))
+    return next((s for s in OPENING if f"**{OPENING[s]}**" in outputs), "unattempted")
+
+
+def import_answers(file: Path, folder: Path, edition: Edition) -> Outcome:
+    """Write the file's answers into the chapters, unrun, beside any that are there."""
+    try:
+        answers = answers_file.read(file.read_bytes())
+    except ValueError as error:
+        raise ValueError(f"Nothing was imported from {file}. {error}") from None
+    starters, moved, notes = _starters(edition), 0, []
+    by_chapter = defaultdict(list)
+    for id, attempts in answers.items():
+        if id in starters:
+            by_chapter[starters[id].chapter].append((starters[id], attempts))
+        else:
+            notes.append(f"Not imported: this edition has no exercise {id!r}.")
+    for name, exercises in sorted(by_chapter.items()):
+        try:
+            content = (folder / name).read_bytes()
+            notebook = notebooks.read(content)
+        except (FileNotFoundError, notebooks.Damaged):
+            notes.append(
+                f"Not imported: the answers for {name}, which is missing or damaged. "
+                "Update the copy, and import again."
+            )
+            continue
+        placed = sum(_place(*each, notebook, notes) for each in exercises)
+        if placed:
+            notes.append(f"{name} has changed. {files.keep(folder, name, content)}")
+            files.write(folder / name, notebooks.written(notebook))
+        moved += placed
+    return Outcome(moved, notes)
+
+
+def _place(
+    starter: _Starter, attempts: list[Attempt], notebook: Json, notes: list[str]
+) -> bool:
+    """Put in the attempts that the chapter lacks, and say whether there were any."""
+    here = list(starter.cells_in(notebook))
+    known = {_bare(typed) for _, typed in here if typed}
+    new = {
+        _bare(each.answer): each
+        for each in attempts
+        if not starter.is_blank(each.answer) and _bare(each.answer) not in known
+    }
+    cells, taken = notebook["cells"], {str(c.get("id")) for c in notebook["cells"]}
+    places = [i for i, cell in enumerate(cells) if any(cell is c for c, _ in here)]
+    first, end = (places[0], places[-1] + 1) if places else (len(cells), len(cells))
+    blank = [cell for cell, _ in here if text(cell) == text(starter.cell)]
+    for attempt in new.values():
+        source = as_cell(starter.exercise, starter.name, attempt.answer)
+        is_current = attempt is attempts[-1]
+        cell = notebooks.new_cell("code", source + _ANOTHER)
+        cell["metadata"][_TYPED] = attempt.answer
+        if is_current and blank:
+            blank[0] |= cell | {"source": source.splitlines(keepends=True)}
+            continue
+        if notebook.get("nbformat_minor", 0) >= 5:  # earlier formats forbid ids
+            notebooks.give_id(cell, taken)
+        # The last check to run is the one that `progress` counts.
+        cells.insert(end if is_current and attempt.status == "passed" else first, cell)
+        end += 1
+    if new and end - first > 1:
+        number = starter.exercise.number
+        notes.append(
+            f"Exercise {number} now has more than one answer, each in its own cell."
+        )
+    return bool(new)
+
+
+def export_answers(folder: Path, file: Path, edition: Edition) -> Outcome:
+    """Write the copy's answers as a new file. Only those that were run are checked again."""
+    if file.exists():
+        raise FileExistsError(
+            f"{file} exists, and may hold other answers. Name a new file."
+        )
+    starters, notes, saved = _starters(edition), [], {}
+    shown: dict[tuple[str, str], Status] = {}
+    for path in sorted(
+        folder.glob("book/[!.]*.ipynb"), key=lambda p: p.stat().st_mtime
+    ):
+        try:
+            notebook = notebooks.read(path.read_bytes())
+        except notebooks.Damaged:
+            notes.append(f"Not exported: {path.name} could not be read as a notebook.")
+            continue
+        ids = {id for cell in notebook["cells"] for id in checked(cell)}
+        for id, starter in starters.items():
+            if id not in ids and Path(starter.chapter).name != path.name:
+                continue
+            for cell, typed in starter.cells_in(notebook):
+                if typed is None:
+                    notes.append(
+                        f"Not exported: an answer to {starter.exercise.number} in "
+                        f"{path.name}, which is not one formula or letter."
+                    )
+                elif not starter.is_blank(typed):
+                    shown[id, typed], saved[id] = _shown(cell), path.stat().st_mtime
+
+    were_run = [answer for answer, status in shown.items() if status != "unattempted"]
+    for (id, typed), status in zip(were_run, recheck(were_run), strict=True):
+        if status != shown[id, typed]:
+            shown[id, typed] = "unattempted"
+            notes.append(
+                f"An answer to {starters[id].exercise.number} goes as not checked: it "
+                "needs other cells, or has changed since it was run."
+            )
+    answers = defaultdict(list)
+    # As in the page, a pass comes before the newer answer.
+    for (id, typed), status in sorted(shown.items(), key=lambda x: x[1] == "passed"):
+        answers[id].append(Attempt(typed, status))
+    files.write(file, answers_file.written(answers, saved))
+    return Outcome(len(answers), notes)
