@@ -254,7 +254,7 @@ def accuracy_by_epoch(
     story = (
         "The perceptron goes on improving on the sentences that it trains on, long after it has "
         "all but stopped improving on the others."
-        if len(epochs) >= 8 and unseen_gain < 0.02 < seen_gain
+        if len(epochs) >= 8 and seen_gain > max(0.02, 3 * unseen_gain)
         else "Accuracy after each epoch, on the training sentences and on the others."
     )
     return Picture(

@@ -84,7 +84,8 @@ def fold(
     }
     still = _bent_sheet(X, t, names, *next(iter(layers.values())))
     data |= {"layers": described, "span": pictures.span(X), "crossed": not cut(X)}
-    return LiveFigure("xor-fold", data, still)
+    # Where tanh saturates, the gap that a cut passes through is very narrow.
+    return LiveFigure("xor-fold", data, still, digits=10)
 
 
 def _bent_sheet(

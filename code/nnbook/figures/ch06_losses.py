@@ -212,7 +212,7 @@ def cost_by_boldness(
     axes.set_ylim(0, max(1, 1.1 * max(*training, *validation)))
     axes.set_xticks(boldness, [f"{value:g}" for value in boldness])
     axes.minorticks_off()
-    axes.legend(loc="lower left")
+    axes.legend(loc="best")
     seen, unseen = (boldness[np.argmin(costs)] for costs in (training, validation))
     lowest = (
         f"The training cost is lowest at a boldness of {seen:g}, "

@@ -27,7 +27,7 @@ def _named_array(
     strong: ArrayLike = True,
 ) -> None:
     """Draw an array with its name beneath. Entries that are not `strong` are left unfilled."""
-    table = np.atleast_2d(np.round(values, 2))
+    table = np.atleast_2d(np.asarray(values).round(2))
     left = centre[0] - _CELL * table.shape[1] / 2
     top = centre[1] + _CELL * table.shape[0] / 2
     diagram.grid(axes, (left, top), table, colour, strong, _CELL)
