@@ -44,6 +44,9 @@ jobs:
     needs: [linux, elsewhere]
     runs-on: ubuntu-latest
     timeout-minutes: 60
+    permissions:
+      contents: read
+      pages: read
     env:
       NNBOOK_REPOSITORY: ${{ github.server_url }}/${{ github.repository }}
     steps:
@@ -54,7 +57,11 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 20
+      - id: pages
+        uses: actions/configure-pages@v5
       - name: Run every notebook again, and build from the new outputs
+        env:
+          NNBOOK_ADDRESS: ${{ steps.pages.outputs.base_url }}
         run: make refresh book pdf && cp _build/nnbook.pdf _build/html/
       - uses: actions/upload-pages-artifact@v3
         with:

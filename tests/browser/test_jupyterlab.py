@@ -6,19 +6,23 @@ import secrets
 import subprocess
 import sys
 import time
+from copy import deepcopy
 
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
+from nnbook.publish.refresh import refresh
+from nnbook.publish.site import for_the_web
+from nnbook.publish.stored_figures import shown
 from nnbook.publish.working_copy import write_copy
 from tests.browser.driving import drive
 from tests.notebooks import NOTEBOOKS, live_figures, swept
 
+SESSION = "jupyterapp.shell.currentWidget.sessionContext"
+TALL = {"width": 1280, "height": 1600}
+# The defaults, less what calls other hosts.
 SETTINGS = {
-    "notebook-extension/tracker": {
-        "windowingMode": "none"
-    },  # keep every cell in the page
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
 
@@ -57,7 +61,7 @@ def lab(browser, copy, tmp_path_factory):
         "JUPYTER_DATA_DIR": "data",
     }
     token = secrets.token_hex(16)
-    command = [
+    program = [
         *[
             sys.executable,
             "-m",
@@ -77,7 +81,7 @@ def lab(browser, copy, tmp_path_factory):
         **os.environ,
         **{name: str(home / path) for name, path in folders.items()},
     }
-    with subprocess.Popen(command, cwd=copy, env=environment) as server:
+    with subprocess.Popen(program, cwd=copy, env=environment) as server:
         try:
             deadline = time.monotonic() + 90
             while not list(home.glob("runtime/jpserver-*-open.html")):
@@ -91,15 +95,23 @@ def lab(browser, copy, tmp_path_factory):
             server.terminate()
 
 
-def run_all(open_page, url, **options):
+def command(page, name):
+    page.evaluate("async (name) => { await jupyterapp.commands.execute(name); }", name)
+
+
+def open_notebook(open_page, url, **options):
     page = open_page(url, watch_console=False, **options)
     page.set_default_timeout(90_000)
     page.wait_for_function(
-        "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
+        "window.jupyterapp?.shell.currentWidget"
+        "?.sessionContext?.kernelDisplayStatus === 'idle'"
     )
-    page.evaluate(
-        "async () => { await jupyterapp.commands.execute('notebook:run-all-cells'); }"
-    )
+    return page
+
+
+def run_all(open_page, url, **options):
+    page = open_notebook(open_page, url, **options)
+    command(page, "notebook:run-all-cells")
     return page
 
 
@@ -145,3 +157,67 @@ def test_a_chapter_runs_with_its_figures_experiment_and_hints(open_page, lab):
     expect(solution.locator("p").first).to_be_hidden()
     solution.locator("summary").click()
     expect(solution.locator("p").first).to_be_visible()
+
+
+def write_figures(path):
+    """A live figure and an experiment, stored as the book stores them."""
+    sources = [
+        "from nnbook.figures.welcome import live_fence\nlive_fence()",
+        "import ipywidgets\nfrom nnbook.figures import ch02_unit, experiment\n"
+        "experiment(ch02_unit.sigmoid_and_step, z=ipywidgets.FloatSlider(max=3))",
+    ]
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+    refresh(path)
+
+
+def expect_to_see(page, *, figure, experiment):
+    """Each is there once: awake, or as a picture that says how to wake it."""
+    for cell, awake, controls in [
+        (page.locator(".jp-OutputArea").nth(0), figure, ".nn-handle"),
+        (page.locator(".jp-OutputArea").nth(1), experiment, ".noUi-handle"),
+    ]:
+        there = cell.locator(f"{controls}:visible" if awake else "em:visible").first
+        expect(there).to_be_visible(timeout=60_000)
+        expect(cell.locator("figure:visible")).to_have_count(1)
+        text = cell.inner_text()
+        assert ("Run All Cells" in text) != awake and "widget" not in text.lower()
+
+
+def test_figures_survive_being_run_saved_and_reopened(open_page, lab, copy):
+    write_figures(copy / "reopened.ipynb")
+    url = lab("reopened.ipynb")
+    page = open_notebook(open_page, url, viewport=TALL)
+    expect_to_see(page, figure=False, experiment=False)
+    command(page, "notebook:run-all-cells")
+    expect_to_see(page, figure=True, experiment=True)
+    command(page, "docmanager:save")
+    page.close()
+
+    page = open_notebook(open_page, url, viewport=TALL)
+    expect_to_see(page, figure=True, experiment=True)
+    page.evaluate(f"async () => {{ await {SESSION}.restartKernel(); }}")
+    expect_to_see(page, figure=True, experiment=False)
+    page.close()
+
+    page = open_notebook(open_page, url, viewport=TALL)
+    expect(page.get_by_text("model not found")).to_be_attached(timeout=60_000)
+    expect_to_see(page, figure=True, experiment=False)
+    drive(page.locator(".nn-live"), "mouse")
+    page.evaluate(f"async () => {{ await {SESSION}.shutdown(); }}")
+    expect_to_see(page, figure=True, experiment=False)
+    page.close()
+
+    # What JupyterLab saved gives the site a live figure.
+    saved = json.loads((copy / "reopened.ipynb").read_text(encoding="utf-8"))
+    html = [data["text/html"] for data in shown(for_the_web(deepcopy(saved)))]
+    (copy / "site.html").write_text('<meta charset="utf-8">' + "".join(html), "utf-8")
+    page = open_page((copy / "site.html").as_uri())
+    drive(page.locator(".nn-ready .nn-live"), "keyboard")
+    expect(page.locator("figure:visible")).to_have_count(2)
+
+    # A file that was changed elsewhere is not trusted, so its scripts do not run.
+    saved["cells"][0]["source"] = "# changed"
+    (copy / "untrusted.ipynb").write_text(json.dumps(saved))
+    page = open_notebook(open_page, lab("untrusted.ipynb"), viewport=TALL)
+    expect_to_see(page, figure=False, experiment=False)

@@ -2,16 +2,20 @@
 
 import gzip
 import re
+from copy import deepcopy
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from nnbook.publish.downloads import WHOLE_BOOK
+from nnbook.publish.readers_edition import CLAIM, without_claims
 from tests.browser.driving import drive
 from tests.browser.visit import wait_until_drawn
-from tests.notebooks import BOOK, CHAPTERS, NOTEBOOKS, PAGES, has_experiment, swept
+from tests.notebooks import CHAPTERS, NOTEBOOKS, PAGES, has_experiment, read, swept
 
 
 def gzipped_size_of_all_loaded(page, site):
@@ -137,4 +141,15 @@ def test_an_experiment_is_a_picture_with_no_dead_controls(site):
 def test_a_chapter_offers_its_notebook(site, name):
     html = (site / "book" / f"{name}.html").read_text(encoding="utf-8")
     link = re.search(r'href="([^"]*)"[^>]*btn-download-source-button', html)[1]
-    assert (site / "book" / link).read_bytes() == (BOOK / f"{name}.ipynb").read_bytes()
+    offered = nbformat.read(site / "book" / link, as_version=4).cells
+    assert "needs the book's library" in offered.pop(1).source
+    readers = without_claims(deepcopy(read(name))).cells
+    assert offered == readers and not [c for c in offered if CLAIM in str(c.metadata)]
+
+
+def test_the_whole_book_is_two_clicks_from_the_front_page(open_page, address, site):
+    page = open_page(f"{address}/")
+    page.locator(".bd-docs-nav").get_by_role("link", name="Download the book").click()
+    with page.expect_download() as started:
+        page.get_by_role("link", name="Download the whole book").click()
+    assert started.value.path().read_bytes() == (site / WHOLE_BOOK).read_bytes()

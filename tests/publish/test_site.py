@@ -48,7 +48,7 @@ def test_a_figure_gets_the_librarys_script_and_its_data_stay_text(refreshed):
 def test_a_script_that_the_library_lacks_leaves_the_picture():
     html = LiveFigure("fence", DATA, STILL)._repr_html_()
     html = on_the_site(saved({"text/html": html.replace('"fence"', '"../js/fence"')}))
-    assert "<img" in html and "in Jupyter" in html and "data-wakes" not in html
+    assert "<img" in html and "in Jupyter" in html and "<script data-wakes" not in html
 
 
 def as_released(model_id):
@@ -62,7 +62,7 @@ def as_released(model_id):
 
 def test_a_released_figure_keeps_the_script_that_fits_its_data():
     html = on_the_site(as_released("a"))
-    assert state_of(html) == STATE and html.count("data-wakes>") == 2
+    assert state_of(html) == STATE and html.count("<script data-wakes>") == 1
     assert "the script of its day" in html and "liveFigure" not in html
 
 

@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup, Tag
 
 _STYLE = Path(__file__).parent / "print.css"
 _SCREEN_ONLY = "script, .headerlink, .nn-note, .toctree-wrapper, .nn-verdict"
-_LEFT_OUT = {"progress"}
+_LEFT_OUT = {"download", "progress"}
 _SOLUTIONS = "Hints and solutions"
 
 

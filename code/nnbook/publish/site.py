@@ -7,8 +7,9 @@ from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.util.logging import getLogger
 
-from nnbook.publish import assets, hosting, site_exercises, stored_figures
+from nnbook.publish import assets, downloads, hosting, site_exercises, stored_figures
 from nnbook.publish.readers_edition import without_claims
 from nnbook.publish.stored_figures import Json
 
@@ -16,6 +17,10 @@ _STATIC = Path(__file__).parent / "static"
 _NEEDS_KERNEL = (
     '<p class="nn-note">This experiment reruns Python, so the page shows one result. '
     "Open the chapter in Jupyter to change its settings.</p>"
+)
+_DOWNLOAD = (
+    f'<p><a class="nn-download" href="../{downloads.WHOLE_BOOK}" download>'
+    "Download the whole book (.zip)</a></p>"
 )
 
 
@@ -39,6 +44,23 @@ def _read_source(app: Sphinx, name: str, source: list[str]) -> None:
         table = site_exercises.whole_book_table(path.parent)
         source[0] = source[0].replace(site_exercises.WHOLE_BOOK, table)
         app.env.note_reread()  # it depends on every chapter
+    else:
+        source[0] = source[0].replace(downloads.BUTTON, _DOWNLOAD)
+
+
+def _add_to_menu(app: Sphinx, name: str, template: str, context: Json, _: Any) -> None:
+    """Offer the whole book wherever the theme offers one page."""
+    for group in context.get("header_buttons", []):
+        if group.get("label") == "download-buttons":
+            link = {
+                "type": "link",
+                "url": context["pathto"](downloads.WHOLE_BOOK, 1),
+                "text": "Whole book",
+                "tooltip": "Download every chapter, with the library that they need",
+                "icon": "fas fa-book",
+                "label": "download-book-button",
+            }
+            group["buttons"].insert(0, link)
 
 
 def _configure(app: Sphinx, config: Config) -> None:
@@ -58,6 +80,13 @@ def _finish(app: Sphinx, error: Exception | None) -> None:
         site_exercises.pack_library(static / "nnbook.zip")
         # The theme loads its icons both as a font and as this script of 1.5 MB.
         (static / "scripts" / "fontawesome.js").write_bytes(b"")
+        address = app.config.html_baseurl or os.environ.get("NNBOOK_ADDRESS", "")
+        for notebook in Path(app.outdir, "_sources").rglob("*.ipynb"):
+            downloads.make_stand_alone(notebook, address)
+        try:
+            downloads.write_whole_book(Path(app.outdir))
+        except ValueError as reason:  # the rest of the site is still of use
+            getLogger(__name__).warning(f"The site has no download. {reason}")
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
@@ -66,6 +95,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("comments_config", {}, "html")
     app.connect("config-inited", _configure)
     app.connect("source-read", _read_source)
+    app.connect("html-page-context", _add_to_menu, priority=600)  # after the theme
     app.connect("build-finished", _finish)
     app.add_css_file("nnbook.css", priority=900)
     app.add_css_file("exercises/exercises.css", priority=900)
