@@ -13,12 +13,15 @@ import pickle
 import re
 import traceback
 import warnings
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 import numpy as np
 
 from nnbook.nn import Module
 from tests.notebooks import cells
+
+DRAWING = ContextVar("drawing", default=False)  # nbval draws the unchanged pictures
 
 
 @dataclass(frozen=True)
@@ -91,6 +94,8 @@ def run(source, names):
 def shown(value):
     picture = getattr(value, "still", value)
     if hasattr(picture, "caption"):
+        if DRAWING.get():
+            picture.figure.draw_without_rendering()  # some faults wait for the layout
         drawn = [line.get_xydata() for ax in picture.figure.axes for line in ax.lines]
         lines = hash(b"".join(np.asarray(points, float).tobytes() for points in drawn))
         return f"{value!r}\n{picture.caption}\n{picture.alt}\n{lines}\n"
@@ -176,6 +181,7 @@ def read_on(chapter, start, change, names):
             needed |= later[place].names()
             wanted.append(place)
     outputs = {}
+    DRAWING.set(True)
     for place in sorted(set(wanted)):
         try:
             outputs[start + place] = run(later[place].source, names)
