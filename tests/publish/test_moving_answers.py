@@ -15,6 +15,7 @@ from nnbook.publish.copies.typing_in import as_cell, as_typed
 from nnbook.publish.working_copy import update, write_copy
 from tests.notebooks import ROOT
 from tests.publish.working import (
+    DESCENT,
     UNIT,
     Chapter,
     old_copy,
@@ -153,6 +154,14 @@ def test_a_conflict_keeps_both_answers(copy, status, step):
     assert (copy / "earlier/02-unit-1.ipynb").read_bytes() == before
     record = send_out(copy)[0]["score-by-hand"]
     assert {record["answer"], record["others"][0]["answer"]} == {"1/7", "2/7"}
+
+
+def test_the_starters_of_an_old_copy_are_not_answers(tmp_path):
+    old = old_copy(tmp_path / "old")
+    assert send_out(old) == ({}, "")
+    before = len(Chapter(old / DESCENT).cells)
+    bring_in(old, file_of(squared_sigmoid_gradient="# mine"))
+    assert len(Chapter(old / DESCENT).cells) == before
 
 
 def test_answers_imported_into_an_old_copy_outlast_its_update(tmp_path):

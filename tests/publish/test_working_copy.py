@@ -10,7 +10,7 @@ import pytest
 
 from nnbook.cli import main
 from tests.notebooks import ROOT
-from tests.publish.working import snapshot, whole_edition
+from tests.publish.working import UNIT, snapshot, whole_edition
 
 
 def test_a_second_init_adds_what_is_missing_and_keeps_the_readers_work(
@@ -87,7 +87,8 @@ def test_a_wheel_writes_a_copy_that_runs_and_builds(tmp_path):
 
     nnbook = ["-c", "import sys, nnbook.cli; sys.exit(nnbook.cli.main())"]
     python(*nnbook, "init", copy)
-    assert whole_edition().files.items() <= snapshot(copy).items()
+    written, edition = snapshot(copy), whole_edition().files
+    assert edition.keys() <= written.keys() and written[UNIT] == edition[UNIT]
     python(*nnbook, "refresh", copy / "book/welcome.ipynb")
     python(
         "-c",

@@ -1,5 +1,6 @@
 """Moving answers between a working copy's notebooks and the website's file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
@@ -38,15 +39,17 @@ class _Starter(NamedTuple):
 
     def is_blank(self, typed: str) -> bool:
         blank = as_typed(self.exercise, self.name, text(self.cell)) or ""
-        return _bare(typed) in ("", _bare(blank))
+        return not typed.strip() or _less_imports(typed) == _less_imports(blank)
 
     def cells_in(self, notebook: Json) -> Iterator[tuple[Json, str | None]]:
         """The cells that stand for this exercise, each with its answer as the page takes it."""
-        for before, cell in pairwise([None, *notebook["cells"]]):
+        for before, cell in pairwise(
+            [notebooks.new_cell("code", ""), *notebook["cells"]]
+        ):
             is_starter = cell.get("id") == self.cell["id"]
             if self.exercise.id in checked(cell) or (is_starter and not checked(cell)):
                 source = text(cell)
-                if before and not notebooks.defines(source, self.name):
+                if not notebooks.defines(source, self.name):
                     split = notebooks.defines(text(before), self.name)
                     source = f"{text(before)}\n\n{source}" if split else source
                 yield cell, self._typed(cell, source)
@@ -61,6 +64,11 @@ class _Starter(NamedTuple):
 
 def _bare(typed: str) -> str:
     return "\n".join(line.rstrip() for line in typed.splitlines()).strip()
+
+
+def _less_imports(source: str) -> list[str]:
+    """A starter of an earlier edition may differ in where it imports from."""
+    return re.sub(r"^from nnbook\S* import .*", "", source, flags=re.M).split()
 
 
 def _starters(edition: Edition) -> dict[str, _Starter]:
@@ -78,7 +86,8 @@ def _starters(edition: Edition) -> dict[str, _Starter]:
 def _shown(cell: Json) -> Status:
     """The verdict under a cell, which may be on code that has been edited since."""
     outputs = str(cell.get("outputs"))
-    return next((s for s in OPENING if f"**{OPENING[s]}**" in outputs), "unattempted")
+    statuses: tuple[Status, ...] = ("incorrect", "passed")
+    return next((s for s in statuses if f"**{OPENING[s]}**" in outputs), "unattempted")
 
 
 def import_answers(file: Path, folder: Path, edition: Edition) -> Outcome:
@@ -126,7 +135,8 @@ def _place(
     cells, taken = notebook["cells"], {str(c.get("id")) for c in notebook["cells"]}
     places = [i for i, cell in enumerate(cells) if any(cell is c for c, _ in here)]
     first, end = (places[0], places[-1] + 1) if places else (len(cells), len(cells))
-    blank = [cell for cell, _ in here if text(cell) == text(starter.cell)]
+    untouched = _less_imports(text(starter.cell))
+    blank = [cell for cell, _ in here if _less_imports(text(cell)) == untouched]
     for attempt in new.values():
         source = as_cell(starter.exercise, starter.name, attempt.answer)
         is_current = attempt is attempts[-1]
