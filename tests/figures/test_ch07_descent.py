@@ -39,3 +39,36 @@ def test_the_false_stop_is_marked_on_both_curves():
 def test_the_ring_is_on_the_lowest_validation_cost():
     picture = figures.long_run([0.7, 0.4, 0.2], [0.7, 0.5, 0.6])
     assert picture.figure.axes[0].lines[2].get_xydata().tolist() == [[1, 0.5]]
+
+
+def test_the_formula_for_two_minima_agrees_with_measurement():
+    for theta in np.random.default_rng(0).normal(size=(5, 2)):
+        measured = numerical_gradient(surfaces.two_minima, theta)
+        assert surfaces.two_minima_gradient(theta) == pytest.approx(measured)
+
+
+@pytest.mark.parametrize(
+    ("factor", "verdict"),
+    [
+        (0.98, "too slow"),
+        (0.5, "about right"),
+        (-0.5, "about right"),
+        (-1, "overshooting"),
+        (-1.01, "divergent"),
+        (-1e12, "divergent"),
+    ],
+)
+def test_a_rate_is_captioned_by_what_it_does(factor, verdict):
+    path = [np.array([2.0, 1.0]) * factor**k for k in range(15)]
+    picture = figures.three_rates(surfaces.bowl, {0.3: path})
+    assert f"0.3 is {verdict}." in picture.caption
+
+
+def test_the_cost_is_said_to_fall_only_if_it_does():
+    assert "falls the whole" in figures.false_stop([5, 4, 1], [3, 2, 1], None).caption
+    assert "rises" in figures.false_stop([5, 9, np.nan], [3, 6, np.inf], 0).caption
+
+
+def test_each_method_is_captioned_with_its_own_change():
+    picture = figures.race({"a": [0.7, 0.69], "b": [0.7, 0.5], "c": [0.7, 2]})
+    assert "a hardly moves; b falls by 0.20; c rises by 1.30" in picture.caption

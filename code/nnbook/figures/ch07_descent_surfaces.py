@@ -35,6 +35,12 @@ def two_minima(theta: np.ndarray) -> Any:
     return u**4 / 8 - u**3 / 12 - 3 * u**2 / 4 + v**2 / 2 + 5 / 3
 
 
+def two_minima_gradient(theta: np.ndarray) -> np.ndarray:
+    """A formula, since far from home a nudge is lost in rounding and measures 0."""
+    u, v = theta
+    return np.array([u**3 / 2 - u**2 / 4 - 3 * u / 2, v])
+
+
 def plateau(theta: np.ndarray) -> Any:
     """A hollow in a plain of height 2."""
     return 2 - 2 * np.exp(-bowl(theta))
