@@ -11,13 +11,14 @@ from tests.notebooks import cells
 PIECES = ["arithmetic-slopes", "function-slope", "value-order", "value-backward"]
 SOURCES = [cell.source for cell in cells("08-backpropagation", "code")]
 CLOSING = next(source for source in SOURCES if "best_answer(" in source)
+ITS_CLAIM = SOURCES[SOURCES.index(CLOSING) + 1]
 
 
 @pytest.fixture(scope="module")
 def chapter():
     names = {}
     for source in SOURCES:
-        if "figures." not in source and "solved = " not in source:
+        if "figures." not in source and "solved" not in source:
             exec(source, names)
     return names
 
@@ -48,7 +49,7 @@ def test_every_operation_agrees_with_measured_slopes(chapter):
 def test_the_closing_cell_uses_the_readers_pieces(chapter, capsys):
     for name in PIECES:
         assert check(name, OTHER_WAYS[name][-1])
-    exec(CLOSING, chapter)
+    exec(f"{CLOSING}\n{ITS_CLAIM}", chapter)
     assert capsys.readouterr().out.count(": yours") == 4
     assert chapter["piece"] == {name: OTHER_WAYS[name][-1] for name in PIECES}
 
@@ -56,7 +57,7 @@ def test_the_closing_cell_uses_the_readers_pieces(chapter, capsys):
 def test_a_wrong_piece_does_not_block_the_closing_cell(chapter, capsys):
     check("value-order", OTHER_WAYS["value-order"][0])
     check("value-backward", mistake("value-backward", "Shares overwritten"))
-    exec(CLOSING, chapter)
+    exec(f"{CLOSING}\n{ITS_CLAIM}", chapter)
     printed = capsys.readouterr().out
     assert "value-order: yours" in printed and "value-backward: ours" in printed
 
@@ -85,7 +86,7 @@ def test_other_activations_fare_as_the_prose_says(chapter, g, low, high):
     names = dict(chapter)
     network = next(source for source in SOURCES if "def probabilities" in source)
     exec(network.replace("z.tanh()", f"z.{g}()"), names)
-    exec(CLOSING.rpartition("assert")[0], names)
+    exec(CLOSING, names)
     assert low < names["xor_cost"](names["network"]).data < high
 
 

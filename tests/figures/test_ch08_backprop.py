@@ -25,3 +25,4 @@ def test_the_xor_picture_plots_the_costs_and_the_boundary():
     curve, plane = picture.figure.axes[:2]
     assert list(curve.lines[0].get_ydata()) == [0.7, 0.3, 0.1]
     assert np.allclose(plane.collections[1].get_paths()[0].vertices[:, 0], 0.5)
+    assert "gets only 2 of the 4" in picture.caption

@@ -234,7 +234,7 @@ def xor_learned(
     curve.plot(costs)
     curve.axhline(np.log(2), color=GREY, linestyle=":", linewidth=1.2)
     curve.text(len(costs), np.log(2) + 0.02, "guessing", ha="right", color=GREY)
-    curve.set(xlabel="step $k$", ylabel="cost $L$", ylim=(0, 1.1 * max(costs[0], 0.8)))
+    curve.set(xlabel="step $k$", ylabel="cost $L$", ylim=(0, 1.1 * max(*costs, 0.8)))
 
     side = np.linspace(-0.4, 1.4, 91)
     x1, x2 = np.meshgrid(side, side)
@@ -245,10 +245,16 @@ def xor_learned(
     scatter_classes(plane, X, t, size=110)
     plane.set(xlabel="$x_1$", ylabel="$x_2$", xticks=[0, 1], yticks=[0, 1])
     figure.colorbar(shading, ticks=[0, 0.5, 1], label="probability of class 1")
+    right = np.sum((probability(X) > 0.5) == t)
+    outcome = (
+        "The network's boundaries part the blue circles from the orange squares."
+        if right == len(t)
+        else f"The network gets only {right} of the {len(t)} examples right."
+    )
+    course = f"The cost goes from {costs[0]:.2f} to {costs[-1]:.2f}."
     return Picture(
         figure,
-        caption="The cost falls from about that of guessing to nearly zero. The network "
-        "ends with two boundaries, which part the blue circles from the orange squares.",
-        alt=f"On the left, the cost falls from {costs[0]:.2f} to {costs[-1]:.2f}. On the "
-        "right, the four XOR examples each lie in a region of their own class's colour.",
+        caption=f"{course} {outcome}",
+        alt=f"On the left, the cost at each step. {course} On the right, the examples on a "
+        f"map of the network's output. {outcome}",
     )
