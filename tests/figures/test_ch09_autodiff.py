@@ -34,3 +34,10 @@ def test_every_playground_example_is_inside_the_drawn_plane():
     for parts in figures.playground().data["sets"].values():
         for part in parts.values():
             assert np.abs(part["points"]).max() < figures.REACH
+
+
+def test_a_larger_table_of_gradients_stays_on_the_sheet():
+    [axes] = figures.copies_and_sums(np.ones(5), np.ones((6, 5))).figure.axes
+    places = np.array([text.get_position() for text in axes.texts])
+    assert (places > 0.2).all()
+    assert (places < [axes.get_xlim()[1], axes.get_ylim()[1]]).all()

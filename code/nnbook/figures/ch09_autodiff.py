@@ -13,6 +13,7 @@ from nnbook.figures.style import (
     INK,
     PURPLE,
     SIGNED,
+    WIDTH,
     scatter_classes,
     subplots,
 )
@@ -61,23 +62,26 @@ def _row(axes: Axes, x: float, y: float, values: np.ndarray, colour: str) -> Non
 
 def copies_and_sums(b: np.ndarray, upstream: np.ndarray) -> Picture:
     """A bias copied into every row, and the rows' gradients added up again."""
-    figure, axes = canvas(height=2.9)
-    heights = np.linspace(1.2, 0.3, len(upstream))
+    rows, columns = upstream.shape
+    # The sheet grows downwards and sideways to hold a larger table.
+    extra, half = 0.45 * max(rows - 3, 0), 0.26 * max(columns - 2, 0)
+    figure, axes = canvas(height=2.9 + extra, width=WIDTH + 4 * half)
+    heights = 1.2 + extra - 0.45 * np.arange(rows)
     for x, heading, top, name in [
-        (1.9, "Forward: copy", b, "b"),
-        (5.4, "Backward: add up", upstream.sum(axis=0), "its\ngradient"),
+        (1.9 + half, "Forward: copy", b, "b"),
+        (5.4 + 3 * half, "Backward: add up", upstream.sum(axis=0), "its\ngradient"),
     ]:
-        forward = name == "b"
-        label(axes, x, 2.7, heading, weight="bold")
-        _row(axes, x, 2.2, top, INPUT if forward else PURPLE)
-        label(axes, x - 0.7, 2.2, name, ha="right", color=GREY)
+        forward, left = name == "b", x - 0.7 - half
+        label(axes, x, 2.7 + extra, heading, weight="bold")
+        _row(axes, x, 2.2 + extra, top, INPUT if forward else PURPLE)
+        label(axes, left, 2.2 + extra, name, ha="right", color=GREY)
         for y, row in zip(heights, upstream, strict=True):
             _row(axes, x, y, b if forward else row, HIDDEN if forward else PURPLE)
         below = "one copy\nfor each\nexample" if forward else "upstream\ngradient"
-        label(axes, x - 0.7, 0.75, below, ha="right", color=GREY)
-        for offset in 0.52 * (np.arange(len(b)) - (len(b) - 1) / 2):
+        label(axes, left, heights.mean(), below, ha="right", color=GREY)
+        for offset in 0.52 * (np.arange(columns) - (columns - 1) / 2):
             start, end = (1.98, 1.42) if forward else (1.42, 1.98)
-            arrow(axes, (x + offset, start), (x + offset, end))
+            arrow(axes, (x + offset, start + extra), (x + offset, end + extra))
     return Picture(
         figure,
         "Each entry of the bias is used once in every row, so its gradient is the sum of "
@@ -119,9 +123,14 @@ def shares(x: float) -> Picture:
     )
 
 
+def _reach(points: np.ndarray) -> float:
+    return max(REACH, float(np.abs(points).max()))
+
+
 def _draw_plane(axes: Axes, points: np.ndarray, labels: np.ndarray) -> None:
     scatter_classes(axes, points, labels, size=16)
-    axes.set(xlim=(-REACH, REACH), ylim=(-REACH, REACH), aspect="equal")
+    reach = _reach(points)
+    axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
     axes.set(xticks=[-1, 0, 1], yticks=[-1, 0, 1], xlabel="$x_1$")
 
 
@@ -130,7 +139,7 @@ def decision_map(
 ) -> Picture:
     """Shade the plane by the class that a model prefers, and draw the boundary."""
     figure, axes = subplots(height=3.6, width=4.2)
-    ticks = np.linspace(-REACH, REACH, 120)
+    ticks = np.linspace(-_reach(points), _reach(points), 120)
     grid = np.stack(np.meshgrid(ticks, ticks), axis=-1)
     scores = scorer(grid.reshape(-1, 2)).reshape(grid.shape[:2])
     axes.pcolormesh(ticks, ticks, sigmoid(scores), cmap=SIGNED, vmin=-1, vmax=2)

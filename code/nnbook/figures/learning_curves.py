@@ -28,10 +28,21 @@ def draw_history(axes: Axes, history: History) -> None:
     axes.legend()
 
 
-def plot_history(
-    history: History, caption: str = "The mean loss in each epoch of training."
-) -> Picture:
-    """Plot what `fit` returned."""
+def describe_history(history: History) -> str:
+    """One sentence on what the curves show, or a neutral one if they show no clear pattern."""
+    train, validation = history.train_loss, history.validation_loss
+    if validation:
+        best = history.best_epoch - 1
+        turned = validation[-1] - validation[best] > 0.1 * abs(validation[0])
+        if turned and train[-1] < train[best]:
+            return "The training loss goes on falling after the validation loss has turned upwards."
+        if all(loss[0] - loss[-1] > 0.1 * abs(loss[0]) for loss in (train, validation)):
+            return "The loss falls on both the training set and the validation set."
+    return "The plot shows the mean loss in each epoch of training."
+
+
+def plot_history(history: History, caption: str | None = None) -> Picture:
+    """Plot what `fit` returned. The usual caption says what the curves show."""
     if not history.epochs:
         raise ValueError(
             "No epoch was completed. `history.step_loss` has the steps that were."
@@ -42,4 +53,4 @@ def plot_history(
     alt = f"Loss against epoch. The training loss goes from {first:.2f} to {last:.2f}"
     if history.validation_loss:
         alt += f", and the validation loss ends at {history.validation_loss[-1]:.2f}"
-    return Picture(figure, caption, f"{alt}.")
+    return Picture(figure, caption or describe_history(history), f"{alt}.")
