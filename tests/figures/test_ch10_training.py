@@ -3,8 +3,8 @@ import pytest
 
 from nnbook.figures import ch10_training as figures
 from nnbook.figures.ch10_training_race import RATES, STEPS, SURFACES, path
-from nnbook.figures.ch10_training_trials import Run, Trial, compare
-from nnbook.nn.history import History
+from nnbook.figures.ch10_training_trials import Run, Trial, attempt, compare
+from nnbook.nn.history import Diverged, History
 from nnbook.nn.layers import Linear, Sequential
 
 POINTS = np.array([[1.0, 0], [-1, 0]]), np.array([1, 0])
@@ -82,3 +82,28 @@ def test_adaptive_rules_lead_except_in_the_tilted_valley(optimiser):
         rival = min(final_cost(surface, name, 0.1) for name in ("SGD", "momentum"))
         leads = final_cost(surface, optimiser, 0.1) < rival
         assert leads == (surface != "tilted valley")
+
+
+def overflowing(seed):
+    raise Diverged("The rate is too high.", History())
+
+
+def test_a_run_that_diverges_is_reported_and_never_averaged_away():
+    mixed = Trial([run_with_margin(1), attempt(overflowing, 0)])
+    assert "| – | – | 1 of 2 runs diverged |" in compare({"ours": mixed}).markdown
+    assert trial_of(0.5).beats(mixed) and not mixed.beats(trial_of(3))
+    with pytest.raises(Diverged, match="too high"):
+        figures.decay_maps({"ours": mixed})
+
+    picture = figures.rate_sweep([1, 9], {"SGD": [trial_of(1, -1), mixed]})
+    assert "diverged" in picture.caption and "can fit" not in picture.caption
+    assert "SGD does best at 1." in picture.alt
+
+
+def test_the_map_covers_inputs_of_any_scale():
+    points = POINTS[0] * 400 + [[2000, 0.04], [2000, 0.06]], POINTS[1]
+    run = run_with_margin(1)._replace(training=points)
+    [axes] = figures.decay_maps({"raw": Trial([run])}).figure.axes
+    assert [*axes.get_xlim(), *axes.get_ylim()] == pytest.approx(
+        [1000, 3000, 0.025, 0.075]
+    )

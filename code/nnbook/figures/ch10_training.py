@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from nnbook.figures import diagram
 from nnbook.figures.ch10_training_trials import Run, Trial
@@ -23,7 +24,7 @@ from nnbook.nn import schedules
 from nnbook.nn.activations import softmax
 from nnbook.nn.toy_data import Points
 
-_REACH = 2.5  # of a map of standardised inputs
+_REACH = 2.5  # of a map, in standard deviations of the inputs
 
 
 def the_problem(training: Points, validation: Points) -> Picture:
@@ -35,11 +36,13 @@ def the_problem(training: Points, validation: Points) -> Picture:
         scatter_classes(axes, X, t, size=26)
         axes.set(title=f"{len(t)} {name} examples", xlabel="$x_1$")
     panels[0].set(ylabel="$x_2$")
+    low, high = training[0].min(axis=0), training[0].max(axis=0)
     return Picture(
         figure,
-        "Two spiral arms, blurred until they overlap a little. Read the numbers on the axes.",
+        "Two spiral arms, blurred by noise. Read the numbers on the axes.",
         "Two scatter plots of blue circles and orange squares that wind round each other. "
-        "The first feature runs from about 1600 to 2400, the second from 0.03 to 0.07.",
+        f"In training, the first feature runs from {low[0]:.4g} to {high[0]:.4g}, and the "
+        f"second from {low[1]:.2g} to {high[1]:.2g}.",
     )
 
 
@@ -52,15 +55,20 @@ def signal_sizes(sizes: Mapping[str, np.ndarray]) -> Picture:
         axes.fill_between(
             layers, rows.min(0), rows.max(0), color=line.get_color(), alpha=0.2, lw=0
         )
-    axes.set(xlabel="layer", ylabel="typical size of the outputs", xticks=layers)
+    axes.set(xlabel="layer", ylabel="typical size of the outputs")
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.grid(axis="y")
     axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), title="starting weights")
+    caption = "The scale is logarithmic, and a band about each line spans the seeds."
+    middles = {name: np.median(rows, axis=0) for name, rows in sizes.items()}
+    factors = [row[1:] / row[:-1] for row in middles.values() if row.all()]
+    if factors and all(len(row) > 1 and row.max() < 2 * row.min() for row in factors):
+        caption = f"Each layer multiplies the size by about the same factor. {caption}"
+    ends = "; ".join(f"{name}, {row[-1]:.1g}" for name, row in middles.items())
     return Picture(
         figure,
-        "Each layer multiplies the size of the signal by about the same factor. The scale "
-        "is logarithmic, and on it the five seeds can hardly be told apart.",
-        "Three nearly straight lines across ten layers: one climbs steeply, one falls "
-        "steeply, and the one for Kaiming's rule stays level near 1.",
+        caption,
+        f"A line across the layers for each way to start. The sizes at the last are: {ends}.",
     )
 
 
@@ -68,22 +76,37 @@ def rate_sweep(
     rates: Sequence[float], trials: Mapping[str, Sequence[Trial]]
 ) -> Picture:
     """Training accuracy against the learning rate, for each optimiser."""
-    figure, panels = subplots(1, len(trials), height=2.9, sharey=True)
-    for axes, (name, row) in zip(panels, trials.items(), strict=True):
-        scores = 100 * np.array([trial.training_accuracy for trial in row])
-        axes.plot(scores.mean(axis=1), color=BLUE)
-        axes.plot(scores, "o", color=INK, markersize=3.5, alpha=0.6, linestyle="")
+    figure, [panels] = subplots(1, len(trials), height=2.9, sharey=True, squeeze=False)
+    scores = 100 * np.array(
+        [[trial.training_accuracy for trial in row] for row in trials.values()]
+    )  # (optimisers, rates, seeds)
+    floor = np.nanmin([48, *scores.flat]) - 3
+    for axes, name, table in zip(panels, trials, scores, strict=True):
+        axes.plot(table.mean(axis=1), color=BLUE)
+        axes.plot(table, "o", color=INK, markersize=3.5, alpha=0.6, linestyle="")
+        for place in np.flatnonzero(np.isnan(table).any(axis=1)):
+            axes.plot(place, floor + 2, "x", color=ORANGE)
         axes.set_xticks(range(len(rates)), [f"{rate:g}" for rate in rates], rotation=45)
-        axes.set(title=name, ylim=(45, 103), xlim=(-0.4, len(rates) - 0.6))
+        axes.set(title=name, ylim=(floor, 103), xlim=(-0.4, len(rates) - 0.6))
         axes.grid(axis="y")
     panels[0].set(ylabel="training accuracy (%)")
     figure.supxlabel("learning rate", size=11)
+    means = np.nan_to_num(scores.mean(axis=2))
+    caption = "A dot is one seed, and the line joins the means."
+    if means.max(axis=1).min() > 90:
+        caption = (
+            f"Every optimiser can fit the training set, given the right rate. {caption}"
+        )
+    if np.isnan(scores).any():
+        caption += " A cross marks a rate at which training diverged."
+    peaks = "; ".join(
+        f"{name} does best at {rates[row.argmax()]:g}"
+        if row.any()
+        else f"{name} diverges"
+        for name, row in zip(trials, means, strict=True)
+    )
     return Picture(
-        figure,
-        "Every optimiser can fit the training set, each at rates of its own. A dot is one "
-        "seed, and the line joins the means.",
-        "Four plots of training accuracy against learning rate. SGD peaks at a rate of 1, "
-        "momentum at 0.1, and RMSProp and Adam at lower rates.",
+        figure, caption, f"Plots of training accuracy against learning rate. {peaks}."
     )
 
 
@@ -108,16 +131,17 @@ def schedule_shapes() -> Picture:
 
 
 def _draw_map(axes: Axes, run: Run) -> None:
-    """Shade the probability of class 1 behind the training points, which are standardised."""
-    line = np.linspace(-_REACH, _REACH, 120)
-    a, b = np.meshgrid(line, line)
+    """Shade the probability of class 1 behind the training points."""
+    X, _ = run.training
+    across, up = (X.mean(0) + np.outer(np.linspace(-_REACH, _REACH, 120), X.std(0))).T
+    a, b = np.meshgrid(across, up)
     logits = run.model.predict(np.column_stack([a.ravel(), b.ravel()]))
     chance = softmax(logits)[:, 1].reshape(a.shape)
     axes.contourf(a, b, chance, np.linspace(-0.01, 1.01, 12), cmap=SIGNED, alpha=0.4)
     if chance.min() < 0.5 < chance.max():
         axes.contour(a, b, chance, [0.5], colors=INK, linewidths=1)
     scatter_classes(axes, *run.training, size=20)
-    axes.set(xlim=(-_REACH, _REACH), ylim=(-_REACH, _REACH), aspect="equal")
+    axes.set(xlim=across[[0, -1]], ylim=up[[0, -1]], box_aspect=1)
     axes.set_axis_off()
 
 
@@ -126,7 +150,8 @@ def map_and_curves(run: Run, caption: str) -> Picture:
     figure, (plane, curves) = subplots(1, 2, height=3.2, width_ratios=[1, 1.2])
     _draw_map(plane, run)
     draw_history(curves, run.history)
-    curves.set(ylim=(0, 1))
+    ends = run.history.train_loss[-1:] + run.history.validation_loss[-1:]
+    curves.set(ylim=(0, max(1, 1.1 * max(ends, default=0))))
     return Picture(
         figure,
         caption,
@@ -137,16 +162,21 @@ def map_and_curves(run: Run, caption: str) -> Picture:
 
 def decay_maps(trials: Mapping[str, Trial]) -> Picture:
     """The first run of each trial, from no weight decay to too much."""
-    figure, panels = subplots(1, len(trials), height=2.6)
+    figure, [panels] = subplots(1, len(trials), height=2.6, squeeze=False)
     for axes, (name, trial) in zip(panels, trials.items(), strict=True):
         _draw_map(axes, trial.runs[0])
         axes.set(title=name)
+    fits = {name: trial.training_accuracy[0] for name, trial in trials.items()}
+    shares = list(fits.values())
+    caption = "Stronger colour means more confidence."
+    if len(shares) > 2 and min(shares[:2]) > 0.9 and shares[-1] < 0.8:
+        caption += " A little decay leaves the spiral in place, and a lot erases it."
+    listed = ", ".join(f"{share:.0%} for {name}" for name, share in fits.items())
     return Picture(
         figure,
-        "Stronger colour means more confidence. A little decay changes the "
-        "boundary only slightly, and a lot erases the spiral.",
-        "Three maps of a model's probabilities: two similar spirals, and a pale map "
-        "whose boundary runs almost straight across.",
+        caption,
+        "Maps of a model's probabilities. The share of training points on their own side "
+        f"of the boundary is {listed}.",
     )
 
 
