@@ -6,9 +6,9 @@ import csv
 import numpy as np
 import pytest
 
-from tests.notebooks import cells
+from tests.book.student import readers_cells
 
-SOURCES = [cell.source for cell in cells("11-classifying-text", "code")]
+SOURCES = [cell.source for cell in readers_cells("11-classifying-text", [])]
 FIRST, LAST = (
     next(i for i, source in enumerate(SOURCES) if setting in source)
     for setting in ("PATH = ", "SENTENCE = ")

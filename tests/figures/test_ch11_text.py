@@ -58,3 +58,27 @@ def test_each_learning_curve_keeps_its_name():
     curves = {"a": [0.7, 0.8], "b": [0.75, 0.85]}
     [axes] = figures.learning_curve([10, 100], curves).figure.axes
     assert {line.get_label(): list(line.get_ydata()) for line in axes.lines} == curves
+
+
+def test_the_caption_names_opposite_rows_only_if_there_are_some():
+    vocabulary = Vocabulary(["up", "down", "flat", "across"])
+    table = np.array([[0, 0], [1, 1], [-1, -1], [0.1, 0], [1, -1]])
+
+    def caption(*words):
+        return figures.embedding_rows(table, vocabulary, words).caption
+
+    assert "to “up”, and its opposite to “down”." in caption("up", "flat", "down")
+    assert "opposite" not in caption("up", "down", "across") + caption("new")
+
+
+def test_an_unknown_word_is_drawn_as_unknown():
+    picture = figures.embedding_rows(np.eye(2), Vocabulary(["a"]), ["a", "$_$"])
+    drawn = [text.get_text() for text in picture.figure.axes[0].get_yticklabels()]
+    assert drawn == ["a", "$_$ (unknown)"] and picture.png
+
+
+def test_the_scoreboard_holds_any_models_and_scores():
+    scores = {("words", "deep"): 0.5, ("words", "wide"): 0.99, ("pairs", "deep"): 0.9}
+    picture = figures.scoreboard({key: (score, 0.01) for key, score in scores.items()})
+    low, high = picture.figure.axes[0].get_xlim()
+    assert low < 0.48 and high > 1.01 and "features" not in picture.caption

@@ -1,12 +1,13 @@
 """Figures for chapter 11: classifying text."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
-from matplotlib.ticker import NullLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
 
 from nnbook.figures import diagram
-from nnbook.figures.ch11_text_live import live_evidence, live_threshold
+from nnbook.figures.ch11_text_live import labelled, live_evidence, live_threshold
 from nnbook.figures.picture import Picture
 from nnbook.figures.style import (
     AMOUNT,
@@ -15,6 +16,7 @@ from nnbook.figures.style import (
     GREY,
     INK,
     ORANGE,
+    PURPLE,
     SIGNED,
     subplots,
 )
@@ -72,26 +74,44 @@ def embedding_rows(
     table: np.ndarray, vocabulary: Vocabulary, words: Sequence[str]
 ) -> Picture:
     """The embeddings of a few words, as a coloured table."""
-    rows = table[vocabulary.encode(words)]
+    if not words:
+        raise ValueError("Give at least one word whose row is to be drawn.")
+    rows, names = table[vocabulary.encode(words)], labelled(words, vocabulary)
     limit = 1.6 * np.abs(rows).max()  # keeps the fills pale enough to write on
     figure, axes = subplots(height=0.7 + 0.31 * len(words), width=6.2)
     axes.imshow(rows, cmap=SIGNED, vmin=-limit, vmax=limit, aspect="auto")
-    for (i, j), value in np.ndenumerate(rows):
-        text = f"{round(value, 1) + 0:.1f}".replace("-", "−")
-        diagram.label(axes, j, i, text, size=10)
     width = table.shape[1]
-    axes.set_xticks(range(width), [str(j + 1) for j in range(width)])
-    axes.set_yticks(range(len(words)), words, color=INK, size=11)
+    if width <= 12:  # beyond that, the numbers would overlap
+        for (i, j), value in np.ndenumerate(rows):
+            diagram.label(axes, j, i, diagram.written(round(value, 1), ".1f"), size=10)
+    units = range(0, width, 1 + (width - 1) // 16)
+    axes.set_xticks(units, [str(j + 1) for j in units])
+    axes.set_yticks(range(len(words)), names, color=INK, size=11, parse_math=False)
     axes.set_xlabel("hidden unit")
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     return Picture(
         figure,
-        "Words of praise share one pattern, words of blame have its opposite, "
-        "and neutral words stay near zero.",
-        f"A table of {width} numbers for each of the words {', '.join(words)}, "
+        _pattern(rows, names),
+        f"A table of {width} numbers for each of the words {', '.join(names)}, "
         "blue where positive and orange where negative.",
     )
+
+
+def _pattern(rows: np.ndarray, names: Sequence[str]) -> str:
+    """Name the strong rows, if they are one pattern and its opposite."""
+    lengths = np.linalg.norm(rows, axis=1)
+    strong = np.flatnonzero(lengths > 0.4 * lengths.max())
+    directions = rows[strong] / lengths[strong, None]
+    likeness = directions @ directions[:1].sum(axis=0)
+    if not ((np.abs(likeness) > 0.9).all() and (likeness < 0).any()):
+        return "Each row is the embedding of one word."
+    alike, opposite = (
+        ", ".join(f"“{names[i]}”" for i in strong[side * likeness > 0])
+        for side in (1, -1)
+    )
+    rest = " The rest stay nearer to zero." if len(strong) < len(rows) else ""
+    return f"One pattern belongs to {alike}, and its opposite to {opposite}.{rest}"
 
 
 def learning_curve(
@@ -99,22 +119,28 @@ def learning_curve(
 ) -> Picture:
     """Validation accuracy against the number of training examples."""
     figure, axes = subplots(height=3.4)
-    looks = [(GREEN, "^"), (ORANGE, "s"), (BLUE, "o")]
-    for (name, values), (colour, marker) in zip(
-        accuracies.items(), looks, strict=False
-    ):
+    looks = [(GREEN, "^"), (ORANGE, "s"), (BLUE, "o"), (PURPLE, "D")]
+    for (name, values), (colour, marker) in zip(accuracies.items(), cycle(looks)):
         axes.plot(sizes, values, color=colour, marker=marker, label=name)
     axes.set(xscale="log", xlabel="training reviews", ylabel="validation accuracy")
     axes.set_xticks(sizes, [f"{size:,}" for size in sizes])
     axes.xaxis.set_minor_locator(NullLocator())
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.set_yticks(np.arange(0.65, 0.91, 0.05))
+    axes.yaxis.set_major_locator(MaxNLocator(steps=[1, 5, 10]))
     axes.legend(loc="upper left")
     ends = "; ".join(f"{n}, {v[0]:.0%} to {v[-1]:.0%}" for n, v in accuracies.items())
+    middle = (len(sizes) - 1) // 2
+    gains = {name: values[-1] - values[middle] for name, values in accuracies.items()}
+    level = [name for name, gain in gains.items() if gain < 0.015]
+    caption = "The horizontal scale is logarithmic."
+    if len(level) == 1 and len(gains) > 1:
+        caption = (
+            f"Beyond {sizes[middle]:,} reviews, “{level[0]}” has little more to give, while "
+            f"the rest go on improving. {caption}"
+        )
     return Picture(
         figure,
-        "The five clues soon have nothing more to give. The two models that read every "
-        "word go on improving together. The horizontal scale is logarithmic.",
+        caption,
         f"Accuracy as the training set grows from {sizes[0]} to {sizes[-1]:,}: {ends}.",
     )
 
@@ -122,25 +148,34 @@ def learning_curve(
 def scoreboard(results: Mapping[tuple[str, str], tuple[float, float]]) -> Picture:
     """Each (features, model) has an (accuracy, standard error)."""
     groups = list(dict.fromkeys(features for features, _ in results))
-    looks = {"logistic": (ORANGE, "s", -0.18), "network": (BLUE, "o", 0.18)}
-    figure, axes = subplots(height=0.9 + 0.55 * len(groups))
+    models = list(dict.fromkeys(model for _, model in results))
+    looks = [(ORANGE, "s"), (BLUE, "o"), (GREEN, "^"), (PURPLE, "D")]
+    figure, axes = subplots(height=0.9 + 0.275 * max(len(models), 2) * len(groups))
     handles = {}
     for (features, model), (score, error) in results.items():
-        colour, marker, shift = looks[model]
-        y = groups.index(features) + shift
+        place = models.index(model)
+        colour, marker = looks[place % len(looks)]
+        y = groups.index(features) + 0.72 * ((place + 0.5) / len(models) - 0.5)
         handles[model] = axes.errorbar(
             score, y, xerr=2 * error, color=colour, marker=marker, linestyle="none"
         )
         diagram.label(axes, score + 2 * error + 0.003, y, f"{score:.1%}", ha="left")
     axes.set_yticks(range(len(groups)), groups, color=INK, size=11)
-    axes.set(xlim=(0.7, 0.94), ylim=(len(groups) - 0.5, -0.5), xlabel="test accuracy")
+    ends = [score + k * error for score, error in results.values() for k in (-2, 2)]
+    axes.set_xlim(min(ends) - 0.02, max(ends) + 0.12 * (max(ends) - min(ends) + 0.02))
+    axes.set(ylim=(len(groups) - 0.5, -0.5), xlabel="test accuracy")
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.legend(handles.values(), handles.keys(), loc="upper right")
+    figure.legend(
+        handles.values(), handles.keys(), loc="outside upper center", ncols=len(models)
+    )
+    by_group = [[s for (f, _), (s, _) in results.items() if f == g] for g in groups]
+    caption = "Each bar reaches two standard errors to either side."
+    if np.ptp([max(row) for row in by_group]) > 3 * max(map(np.ptp, by_group)) > 0:
+        caption += " The features move the score much further than the model does."
     scores = "; ".join(f"{f}, {m}: {s:.0%}" for (f, m), (s, _) in results.items())
     return Picture(
         figure,
-        "Each bar reaches two standard errors to either side. Changing the features moves "
-        "the score much further than adding a hidden layer does.",
+        caption,
         f"Test accuracies with error bars. {scores}.",
     )
 

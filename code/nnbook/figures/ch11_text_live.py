@@ -17,6 +17,11 @@ from nnbook.text.vocabulary import Vocabulary
 _BINS = 20
 
 
+def labelled(terms: Sequence[str], vocabulary: Vocabulary) -> list[str]:
+    """Names to draw, so that what belongs to `<unk>` never passes for a word's own."""
+    return [term if term in vocabulary else f"{term} (unknown)" for term in terms]
+
+
 def _signed_root(counts: np.ndarray) -> np.ndarray:
     return np.sign(counts) * np.sqrt(np.abs(counts))
 
@@ -39,8 +44,9 @@ def live_threshold(probabilities: np.ndarray, labels: np.ndarray) -> LiveFigure:
         figure,
         "Reviews to the right of the threshold are called favourable. Blue bars on its "
         "left and orange bars on its right are the mistakes.",
-        "Two histograms of the model's probability. Favourable reviews pile up near 1 "
-        "and unfavourable ones near 0, with thin tails that overlap.",
+        "Two histograms of the model's probability. To the right of one half lie "
+        f"{bins[1][_BINS // 2 :].sum():,} of the {bins[1].sum():,} favourable reviews, and "
+        f"{bins[0][_BINS // 2 :].sum():,} of the {bins[0].sum():,} unfavourable ones.",
     )
     return LiveFigure("decision-threshold", {"bins": bins}, still)
 
@@ -71,6 +77,8 @@ def live_evidence(
     features: Callable[[Sequence[str]], Bags],
 ) -> LiveFigure:
     """A logistic model of words and pairs reads each sentence, one token at a time."""
+    if not sentences or not all(map(tokenize, sentences)):
+        raise ValueError("Give at least one sentence, with at least one word in each.")
     readings = [
         {
             "sentence": sentence,
@@ -89,7 +97,8 @@ def live_evidence(
     axes.barh(
         range(len(votes)), votes, color=[BLUE if v > 0 else ORANGE for v in votes]
     )
-    axes.set_yticks(range(len(votes)), with_pairs(tokens), color=INK)
+    names = labelled(with_pairs(tokens), vocabulary)
+    axes.set_yticks(range(len(votes)), names, color=INK, parse_math=False)
     axes.axvline(0, color=INK, linewidth=0.8)
     axes.invert_yaxis()
     axes.set_xlabel("vote for favourable")
