@@ -3,7 +3,7 @@ import pytest
 
 from nnbook.figures import ch17_generating as figures
 from nnbook.lm.ngram_counts import count_ngrams
-from nnbook.lm.smoothing import kneser_ney
+from nnbook.lm.smoothing import add_k, kneser_ney
 from nnbook.text.corpus import Corpus, build_vocabulary
 from nnbook.text.tokenisers import CharacterTokeniser
 
@@ -67,3 +67,27 @@ def test_a_passage_underlines_the_copied_tokens_and_hides_end_marks():
         if left < text.get_position()[0] < right
     ]
     assert underlined == ["two", "three", "four"]
+
+
+def test_every_panel_keeps_the_ranking_even_at_temperature_zero():
+    picture = figures.temperatures(np.array([0.2, 0.3, 0.5]), list("abc"), [1, 0])
+    warm, cold = picture.figure.axes
+    assert [label.get_text() for label in warm.get_yticklabels()][:3] == list("cba")
+    assert bar_lengths(warm) == pytest.approx([0.5, 0.3, 0.2, 0])
+    assert bar_lengths(cold) == pytest.approx([1, 0, 0, 0])
+
+
+def test_the_live_figure_takes_zeros_and_names_unknown_tokens():
+    vocabulary = build_vocabulary(list("abab"))
+    ids = vocabulary.encode(list("abab"))
+    corpus = Corpus(CharacterTokeniser(), vocabulary, ids, ids, ids)
+    model = add_k(count_ngrams(ids, vocabulary, 2), k=0)
+    (context,) = figures.live_reshape(model, corpus, ["za"]).data["contexts"]
+    assert context["prompt"] == "“za” (unknown: z)"
+    assert np.count_nonzero(np.exp(np.array(context["logs"]) / 2)) == 1
+
+
+@pytest.mark.parametrize(("top", "copier"), [(0.9, True), (0.2, False)])
+def test_only_a_model_that_copies_is_called_a_copier(top, copier):
+    shares = {name: [0, 0.01] for name in "abcde"} | {"a": [0, top]}
+    assert ("copier" in figures.copying([2, 3], shares, 0).caption) == copier

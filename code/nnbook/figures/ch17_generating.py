@@ -1,6 +1,7 @@
 """Figures for chapter 17: generating text."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,7 +10,7 @@ from matplotlib.ticker import PercentFormatter
 from nnbook.figures import diagram
 from nnbook.figures.live import LiveFigure
 from nnbook.figures.picture import Picture
-from nnbook.figures.style import BLUE, GREY, INK, ORANGE, subplots, tint
+from nnbook.figures.style import BLUE, GREY, INK, ORANGE, WIDTH, subplots, tint
 from nnbook.lm.model import LanguageModel
 from nnbook.lm.sampling import with_temperature
 from nnbook.text.corpus import Corpus
@@ -18,6 +19,7 @@ from nnbook.text.vocabulary import UNKNOWN
 
 _ROWS = 9  # tokens with a bar of their own
 _COLUMNS = 68  # characters in a line of a passage
+_NEVER = -1e4  # for log 0, which JSON lacks: no temperature on the slider lifts it
 
 
 def loop() -> Picture:
@@ -57,28 +59,46 @@ def loop() -> Picture:
 def _bars(axes: Axes, p: np.ndarray, names: Sequence[str]) -> None:
     """The likeliest tokens, with one more bar for all the others together."""
     best = np.argsort(-p, kind="stable")[:_ROWS]
-    lengths = [*p[best], 1 - p[best].sum()]
-    drawn = axes.barh(range(_ROWS + 1), lengths, color=[BLUE] * _ROWS + [ORANGE])
+    lengths = [*p[best], np.delete(p, best).sum()]
+    rows = range(len(lengths))
+    drawn = axes.barh(rows, lengths, color=[BLUE] * len(best) + [ORANGE])
     axes.bar_label(drawn, fmt="%.2f", padding=3, size=10)
     labels = [*(names[i] for i in best), "all the rest"]
-    axes.set_yticks(range(_ROWS + 1), labels, color=INK, parse_math=False)
-    axes.set(xlim=(0, 1.2), ylim=(_ROWS + 0.6, -0.6), xticks=[0, 0.5, 1])
+    axes.set_yticks(rows, labels, color=INK, parse_math=False)
+    axes.set(xlim=(0, 1.2), ylim=(len(best) + 0.6, -0.6), xticks=[0, 0.5, 1])
     axes.set_xlabel("probability")
 
 
-def temperatures(p: np.ndarray, words: Sequence[str]) -> Picture:
-    """One distribution at three temperatures."""
-    figure, panels = subplots(1, 3, height=3.3, sharey=True)
-    for axes, temperature in zip(panels, [0.5, 1, 2], strict=True):
-        _bars(axes, with_temperature(p, temperature), words)
-        axes.set_title(f"τ = {temperature}")
+def temperatures(
+    p: np.ndarray, words: Sequence[str], taus: Sequence[float] = (0.5, 1, 2)
+) -> Picture:
+    """One distribution at each of some temperatures."""
+    width = max(WIDTH, 2 * len(taus))
+    figure, panels = subplots(
+        1, len(taus), height=3.3, width=width, sharey=True, squeeze=False
+    )
+    # Ranked once, so that the panels can share their labels even at temperature 0.
+    ranks = np.argsort(-p, kind="stable")
+    rests = []
+    for axes, tau in zip(panels[0], taus, strict=True):
+        q = with_temperature(p[ranks], tau)
+        _bars(axes, q, [words[i] for i in ranks])
+        axes.set_title(f"τ = {tau}")
+        rests.append(f"{q[_ROWS:].sum():.0%} at temperature {tau}")
     return Picture(
         figure,
         "The order never changes. Cooling moves probability to the favourites, and "
         "heating hands it to the crowd of unlikely tokens in the orange bar.",
-        "Three bar charts of the same next-token probabilities. A last bar, for all the "
-        "other tokens, is small at temperature 0.5 and holds nearly everything at 2.",
+        "Bar charts of the same next-token probabilities. A last bar, for all the other "
+        f"tokens, holds {', '.join(rests)}.",
     )
+
+
+def _as_read(prompt: str, corpus: Corpus) -> str:
+    """A prompt in quotes, with a note of any tokens that the model does not know."""
+    tokens = corpus.tokeniser.tokenize(prompt, finished=False)
+    unknown = dict.fromkeys(token for token in tokens if token not in corpus.vocabulary)
+    return f"“{prompt}”" + (f" (unknown: {', '.join(unknown)})" if unknown else "")
 
 
 def live_reshape(
@@ -89,18 +109,19 @@ def live_reshape(
     visible = {" ": "space", END: "end mark"}
     names = [visible.get(token, token) for token in corpus.vocabulary.decode(ids)]
     chances = [model.next_probabilities(corpus.encode(text))[ids] for text in prompts]
+    labels = [_as_read(text, corpus) for text in prompts]
     figure, axes = subplots(height=3.3)
     _bars(axes, chances[0] / chances[0].sum(), names)
-    axes.set_title(f"After “{prompts[0]}”")
+    axes.set_title(f"After {labels[0]}", parse_math=False)
     still = Picture(
         figure,
         "Filled bars are what the sampler draws from. As you move the controls, outlines "
         "and a dashed curve keep the model's own probabilities in view.",
-        f"Bars for the likeliest tokens after “{prompts[0]}”, and one for all the rest.",
+        f"Bars for the likeliest tokens after {labels[0]}, and one for all the rest.",
     )
     contexts = [
-        {"prompt": f"“{text}”", "logs": np.log(p)}
-        for text, p in zip(prompts, chances, strict=True)
+        {"prompt": text, "logs": np.log(p, out=np.full_like(p, _NEVER), where=p > 0)}
+        for text, p in zip(labels, chances, strict=True)
     ]
     data = {"tokens": names, "contexts": contexts, "rows": _ROWS}
     return LiveFigure("reshape", data, still, digits=3)
@@ -108,6 +129,9 @@ def live_reshape(
 
 def tree(start: str, table: Mapping[str, Mapping[str, float]]) -> Picture:
     """Every path of two steps, with the greedy one and the likeliest marked."""
+    for word in [start, *table.get(start, [])]:
+        if not table.get(word):
+            raise ValueError(f"The table does not say which words can follow {word!r}.")
     paths = {
         (first, second): p * q
         for first, p in table[start].items()
@@ -119,6 +143,8 @@ def tree(start: str, table: Mapping[str, Mapping[str, float]]) -> Picture:
     )
     best = max(paths, key=paths.__getitem__)
     marks = {greedy: (ORANGE, "greedy"), best: (BLUE, "likeliest")}
+    if greedy == best:
+        marks[best] = BLUE, "greedy, likeliest"
     heights = {path: 0.52 * (len(paths) - i) - 0.2 for i, path in enumerate(paths)}
 
     figure, axes = diagram.canvas(0.52 * len(paths) + 0.15)
@@ -140,58 +166,79 @@ def tree(start: str, table: Mapping[str, Mapping[str, float]]) -> Picture:
             diagram.label(axes, 5.0, leaf.y, total, ha="left", weight=weight)
     return Picture(
         figure,
-        "The probability of a path is the product of the numbers along it. The best "
-        "first step need not begin the best path.",
+        "The probability of a path is the product of the numbers along it. "
+        + (
+            "Here the greedy path is also the likeliest."
+            if greedy == best
+            else "The best first step need not begin the best path."
+        ),
         f"A tree of two-word continuations of “{start}”. The greedy path, "
-        f"“{' '.join(greedy)}”, has probability {paths[greedy]:.2f}, and "
-        f"“{' '.join(best)}” has {paths[best]:.2f}.",
+        f"“{' '.join(greedy)}”, has probability {paths[greedy]:.2f}, and the likeliest, "
+        f"“{' '.join(best)}”, has {paths[best]:.2f}.",
     )
 
 
 def trade_off(
-    measured: Mapping[float, Sequence[float]], real: Sequence[float]
+    measured: Mapping[float, Sequence[float]], real: Sequence[float], length: int = 200
 ) -> Picture:
     """Repetition and variety against temperature, beside those of real text."""
     figure, panels = subplots(1, 2, height=2.9)
-    titles = ["Repeated runs of four", "Different tokens in 200"]
+    titles = ["Repeated runs of four", f"Different tokens in {length}"]
+    taus = sorted(measured)
     for column, (axes, title) in enumerate(zip(panels, titles, strict=True)):
-        values = [row[column] for row in measured.values()]
-        axes.plot(list(measured), values, marker="o", label="generated")
+        values = [measured[tau][column] for tau in taus]
+        axes.plot(taus, values, marker="o", label="generated")
         axes.axhline(real[column], color=ORANGE, linestyle="--", label="real speeches")
         axes.set(title=title, xlabel="temperature")
     panels[0].yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     panels[0].legend()
     panels[1].set_ylim(bottom=0)
+    cold, hot = measured[taus[0]], measured[taus[-1]]
     return Picture(
         figure,
         "Too cold and the text repeats itself. Too hot and it uses more different words "
-        "than any speaker would.",
-        "As the temperature rises from 0 to 1.5, repetition falls from nearly all to none, "
-        "and variety climbs steadily, passing the level of real speeches.",
+        "than any speaker would."
+        if cold[0] > 2 * real[0] and hot[1] > 1.2 * real[1]
+        else "The nearer a point is to the dashed line, the more it is like real speeches.",
+        f"From temperature {taus[0]} to {taus[-1]}, repetition goes from {cold[0]:.0%} to "
+        f"{hot[0]:.0%}, and variety from {cold[1]:.0f} to {hot[1]:.0f}. Real speeches "
+        f"have {real[0]:.0%} and {real[1]:.0f}.",
     )
 
 
 def copying(
-    orders: Sequence[int], shares: Mapping[str, Sequence[float]], real: float
+    orders: Sequence[int],
+    shares: Mapping[str, Sequence[float]],
+    real: float,
+    length: int = 8,
 ) -> Picture:
-    """The share of runs found in the training text, against the model's order."""
+    """The share of runs of `length` found in the training text, against the model's order."""
     figure, axes = subplots(height=3.2)
-    for (name, values), marker in zip(shares.items(), "os^", strict=True):
+    for (name, values), marker in zip(shares.items(), cycle("os^D")):
         axes.plot(orders, values, marker=marker, label=name)
     axes.axhline(real, color=GREY, linestyle=":", linewidth=1.5, label="real speeches")
-    axes.set(xticks=orders, xlabel="order of the model", ylabel="runs of eight copied")
+    axes.set(
+        xticks=orders, xlabel="order of the model", ylabel=f"runs of {length} copied"
+    )
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.legend()
+    ends = [f"{values[-1]:.0%} for {name}" for name, values in shares.items()]
+    (first, copier), *others = shares.items()
+    stands_out = others and all(values[-1] < copier[-1] / 3 for _, values in others)
     return Picture(
         figure,
-        "Without smoothing, a longer context turns the model into a copier. Kneser-Ney "
-        "copies far less, though cooling it brings some of the habit back.",
-        "Three curves of copying against order. Plain counting climbs from none to nearly "
-        "all, cooled Kneser-Ney rises a little, and Kneser-Ney stays near zero.",
+        f"With {first}, a longer context turns the model into a copier. The others copy "
+        "far less."
+        if stands_out and copier[-1] > copier[0] + 0.5
+        else f"At order {orders[-1]}, the share copied is {'; '.join(ends)}.",
+        f"Curves of copying against orders {orders[0]} to {orders[-1]}, which end at "
+        f"{'; '.join(ends)}. A level line marks the {real:.1%} of real speeches.",
     )
 
 
-def passage(tokens: Sequence[str], copied: Sequence[Sequence[int]]) -> Picture:
+def passage(
+    tokens: Sequence[str], copied: Sequence[Sequence[int]], length: int = 8
+) -> Picture:
     """Tokens set as a paragraph. Each of `copied` is the (start, stop) of a run to mark."""
     marked = {i for start, stop in copied for i in range(start, stop)}
     places, line, column = {}, 0, 0
@@ -213,7 +260,7 @@ def passage(tokens: Sequence[str], copied: Sequence[Sequence[int]]) -> Picture:
     count = len(marked & places.keys())
     return Picture(
         figure,
-        "Underlined tokens belong to a run of eight that is also in the training text. "
+        f"Underlined tokens belong to a run of {length} that is also in the training text. "
         "One stretch of underlining may join several quotations.",
         f"A generated passage of {len(places)} tokens, of which {count} are underlined.",
     )
