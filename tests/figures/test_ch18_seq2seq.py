@@ -64,3 +64,31 @@ def test_typing_a_word_redraws_the_experiment_or_says_what_is_wrong(network):
     ]:
         control.value = typed
         assert reply in shown.view.value
+
+
+@pytest.mark.parametrize(("long_word", "lost"), [(False, True), (True, False)])
+def test_the_caption_names_the_model_that_loses_the_long_words(long_word, lost):
+    short = [True] * 2
+    right = {"a": [*short, True, False], "b": [*short, long_word, False]}
+    words = ["ox", "ax", "a" * 13, "b" * 13]
+    picture = figures.by_length(words, {k: np.array(v) for k, v in right.items()})
+    assert ("“b” loses them" in picture.caption) == lost
+
+
+def test_a_word_that_the_dictionary_lacks_is_drawn_with_nothing_listed(network):
+    figure = live.live_alignment(network, WORDS, ["Snorple"])
+    assert figure.data["words"][0]["listed"] == []
+    assert len(figure.still.figure.axes) == 1
+
+
+@pytest.mark.parametrize(
+    ("vowel", "caption"),
+    [("EY", "row 2. The final e turns AE into EY, and gets 25%"), ("AE", "nothing")],
+)
+def test_the_caption_says_what_the_final_e_did(network, monkeypatch, vowel, caption):
+    def written(network, word):
+        tokens = ["M", vowel if word == "mate" else "AE", "T", "</s>"]
+        return tokens, np.full((4, len(word)), 1 / len(word))
+
+    monkeypatch.setattr(live, "alignment", written)
+    assert caption in live.silent_e(network, "mat").caption

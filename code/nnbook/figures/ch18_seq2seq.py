@@ -1,13 +1,14 @@
 """The diagrams and plots of chapter 18: sequence to sequence, and attention."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 
 from nnbook.figures import diagram
 from nnbook.figures.diagram import HIDDEN, INPUT, OUTPUT, arrow, box, label
 from nnbook.figures.picture import Picture
-from nnbook.figures.style import CLASS_MARKERS, GREY, INK, PURPLE, subplots
+from nnbook.figures.style import CLASS_MARKERS, GREY, INK, PURPLE, WIDTH, subplots
 from nnbook.nn.padding import Padded
 from nnbook.text.tokenisers import END
 from nnbook.text.vocabulary import Vocabulary
@@ -50,10 +51,11 @@ def encoder_and_decoder() -> Picture:
 def padded_batch(batch: Padded, vocabulary: Vocabulary) -> Picture:
     """A batch's tokens, beside its mask."""
     rows, steps = batch.ids.shape
-    figure, axes = diagram.canvas(0.55 + 0.42 * rows)
-    gap = 3.3 / steps
-    for left, title in [(0.1, "tokens"), (3.6, "mask")]:
-        label(axes, left + 1.65, 0.33 + 0.42 * rows, title, weight="bold")
+    half = max(WIDTH / 2, 0.55 * steps + 0.2)
+    figure, axes = diagram.canvas(0.55 + 0.42 * rows, 2 * half)
+    gap = (half - 0.2) / steps
+    for left, title in [(0.1, "tokens"), (half + 0.1, "mask")]:
+        label(axes, left + gap * steps / 2, 0.33 + 0.42 * rows, title, weight="bold")
         for (row, step), real in np.ndenumerate(batch.mask):
             token = vocabulary.words[batch.ids[row, step]] if real else "·"
             text = token if title == "tokens" else str(int(real))
@@ -107,18 +109,29 @@ def by_length(words: Sequence[str], right: Mapping[str, np.ndarray]) -> Picture:
     lengths = np.clip([len(word) for word in words], _SHORTEST, _LONGEST)
     groups = np.unique(lengths)
     figure, axes = subplots(height=3.1)
-    for (name, marks), marker in zip(right.items(), CLASS_MARKERS, strict=False):
-        shares = [100 * marks[lengths == group].mean() for group in groups]
+    curves = {
+        name: [100 * marks[lengths == group].mean() for group in groups]
+        for name, marks in right.items()
+    }
+    for (name, shares), marker in zip(curves.items(), cycle(CLASS_MARKERS)):
         axes.plot(groups, shares, marker=marker, label=name)
     ends = {_SHORTEST: f"≤ {_SHORTEST}", _LONGEST: f"≥ {_LONGEST}"}
     axes.set_xticks(groups, [ends.get(group, str(group)) for group in groups])
     axes.set(xlabel="letters in the word", ylabel="exactly right (%)", ylim=(0, 100))
     axes.grid(axis="y")
     axes.legend()
+    ranked = sorted(curves, key=lambda name: -curves[name][-1])
+    worst = curves[ranked[-1]][-1]
+    caption = "Each point is the share of words of one length that a model gets right."
+    falling = all(shares[-1] < shares[0] - 10 for shares in curves.values())
+    if falling and worst < min(10, curves[ranked[0]][-1] / 2):
+        caption = (
+            f"Long words are harder for each model, but “{ranked[-1]}” loses them almost "
+            "entirely."
+        )
     return Picture(
         figure,
-        "Both models find long words harder, but the one that has only a summary to go on "
-        "loses them almost entirely.",
-        "Two falling curves of validation words right against word length. The curve with "
-        "attention lies above the other, which ends near zero.",
+        caption,
+        f"{'Falling curves' if falling else 'Curves'} of words right against word length. "
+        f"From best to worst on the longest words, they are: {', '.join(ranked)}.",
     )

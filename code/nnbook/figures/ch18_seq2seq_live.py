@@ -1,6 +1,7 @@
 """Chapter 18's alignments: the live figure, and the picture for a word that the reader types."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -29,10 +30,10 @@ def _draw(axes: Axes, word: str, tokens: Sequence[str], weights: np.ndarray) -> 
 def live_alignment(
     network: EncoderDecoder, dictionary: Dictionary, words: Sequence[str]
 ) -> LiveFigure:
-    """Step through the model's own answer for each of these words of the dictionary."""
-    figure, panels = subplots(1, 2, height=3.3)
-    shown = []
-    for place, word in enumerate(words):
+    """Step through the model's own answer for each word, beside any in the dictionary."""
+    figure, (panels,) = subplots(1, min(2, len(words)), height=3.3, squeeze=False)
+    shown: list[dict[str, Any]] = []
+    for place, word in enumerate(map(str.lower, words)):
         tokens, weights = alignment(network, word)
         if place < len(panels):
             _draw(panels[place], word, tokens, weights)
@@ -44,15 +45,23 @@ def live_alignment(
                 "tokens": tokens,
                 "weights": weights,
                 "candidates": candidates,
-                "listed": [" ".join(way) for way in dictionary[word]],
+                "listed": [" ".join(way) for way in dictionary.get(word, [])],
             }
         )
+    looks = shown[0]["weights"][:-1].argmax(axis=1)
+    onwards = (
+        len(looks) > 1 and looks[0] < looks[-1] and np.mean(np.diff(looks) >= 0) > 0.7
+    )
     still = Picture(
         figure,
         "Each row is one step of the decoder, and its weights add up to 1. The stronger the "
-        "blue, the more weight that letter had. None of these words was trained on.",
-        "A grid with a word's letters along the top and its phonemes down the side. The "
-        "large attention weights run from the top left to the bottom right.",
+        "blue, the more weight that letter had.",
+        "A grid with a word's letters along the top and its phonemes down the side."
+        + (
+            " The large weights run from the top left to the bottom right."
+            if onwards
+            else ""
+        ),
     )
     return LiveFigure("alignment", {"words": shown}, still, digits=3)
 
@@ -60,14 +69,25 @@ def live_alignment(
 def silent_e(network: EncoderDecoder, stem: str) -> Picture:
     """The alignments of a word without and with a final e."""
     figure, panels = subplots(1, 2, height=2.2)
-    for axes, word in zip(panels, [stem, stem + "e"], strict=True):
-        _draw(axes, word, *alignment(network, word))
+    words = stem.lower(), stem.lower() + "e"
+    (before, _), (after, weights) = both = [alignment(network, word) for word in words]
+    for axes, word, (tokens, table) in zip(panels, words, both, strict=True):
+        _draw(axes, word, tokens, table)
+    caption = "The final e changes nothing that the model writes."
+    if before != after:
+        # Each answer has one end mark, so the two part before either runs out.
+        row = [x == y for x, y in zip(before, after, strict=False)].index(False)
+        weight = weights[row, -1]
+        share = "less than a fifth" if weight < 0.2 else f"{weight:.0%}"
+        caption = (
+            f"Compare the two at row {row + 1}. The final e turns {before[row]} into "
+            f"{after[row]}, and gets {share} of the weight at that step."
+        )
     return Picture(
         figure,
-        "Compare the second rows. The final e decides which vowel is written, and gets "
-        "hardly any of the weight at that step.",
-        f"Attention weights for “{stem}” and “{stem}e”. In both, the row for the vowel has "
-        "most of its weight on the second letter.",
+        caption,
+        f"Attention weights for “{words[0]}” and “{words[1]}”, with a column for each "
+        "letter and a row for each token written.",
     )
 
 

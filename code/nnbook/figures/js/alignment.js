@@ -52,9 +52,10 @@ export default liveFigure((figure, { words }) => {
     drawGrid(chosen());
     drawBars(candidates[step.value]);
     const said = tokens.slice(0, -1).join(" ");
+    const entry = listed.length ? `The dictionary has ${listed[0]}.` : "This word is unknown to the dictionary.";
     figure.say(
       `For ${tokens[step.value]}, the largest weight is ${fixed(weight)}, on letter ${letter + 1}, “${word[letter]}”.\n` +
-      (listed.includes(said) ? "The dictionary agrees with the whole answer." : `The dictionary has ${listed[0]}.`),
+      (listed.includes(said) ? "The dictionary agrees with the whole answer." : entry),
       { letter, weight },
     );
   };
