@@ -28,3 +28,9 @@ def test_every_head_is_drawn_under_its_own_name():
     assert np.allclose(live.data["texts"][0]["weights"], weights, atol=5e-4)
     drawn = {a.get_title(): a.images[0].get_array() for a in live.still.figure.axes}
     assert len(drawn) == 6 and np.array_equal(drawn["block 2, head 1"], weights[1, 0])
+
+
+def test_scores_of_zero_are_drawn_unshaded():
+    zeros = np.zeros((1, 1))
+    axes = figures.masking(["a"], zeros, zeros, zeros + 1).figure.axes[0]
+    assert axes.images[0].get_array().tolist() == [[0]]

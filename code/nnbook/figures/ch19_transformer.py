@@ -19,7 +19,16 @@ from nnbook.figures.diagram import (
 )
 from nnbook.figures.live import LiveFigure
 from nnbook.figures.picture import Picture
-from nnbook.figures.style import AMOUNT, BLUE, GREY, INK, ORANGE, PURPLE, subplots
+from nnbook.figures.style import (
+    AMOUNT,
+    BLUE,
+    GREY,
+    INK,
+    ORANGE,
+    PURPLE,
+    WIDTH,
+    subplots,
+)
 from nnbook.nn.functional import gelu, relu
 from nnbook.nn.tensor import Tensor
 
@@ -54,8 +63,10 @@ def routes() -> Picture:
 
 
 def _name_positions(axes: Axes, tokens: Sequence[str], rotation: float = 0) -> None:
-    axes.set_xticks(range(len(tokens)), tokens, color=INK, rotation=rotation)
-    axes.set_yticks(range(len(tokens)), tokens, color=INK)
+    axes.set_xticks(
+        range(len(tokens)), tokens, color=INK, rotation=rotation, parse_math=False
+    )
+    axes.set_yticks(range(len(tokens)), tokens, color=INK, parse_math=False)
     axes.tick_params(length=0)
 
 
@@ -63,10 +74,11 @@ def masking(
     tokens: Sequence[str], scores: np.ndarray, masked: np.ndarray, weights: np.ndarray
 ) -> Picture:
     """Three tables: the scores, the same after the mask, and their softmax."""
-    figure, panels = subplots(1, 3, height=2.85, sharey=True)
+    size = max(1, len(tokens) / 3)
+    figure, panels = subplots(1, 3, height=2.85 * size, width=WIDTH * size, sharey=True)
     tables = {"scores": scores, "masked": masked, "weights": weights}
     for axes, (title, table) in zip(panels, tables.items(), strict=True):
-        shades = np.maximum(table, 0) / table.max()
+        shades = np.maximum(table, 0) / (max(table.max(), 0) or 1)
         axes.imshow(shades, cmap=AMOUNT, vmin=0, vmax=2.2)
         for (row, column), value in np.ndenumerate(table):
             label(axes, column, row, written(value, ".2f").replace("inf", "∞"))
@@ -141,8 +153,16 @@ def block_diagram() -> Picture:
 def live_heads(readings: Sequence[tuple[Sequence[str], np.ndarray]]) -> LiveFigure:
     """Each reading is some tokens, and weights of shape (blocks, heads, tokens, tokens)."""
     tokens, weights = readings[0]
+    blocks, heads = weights.shape[:2]
+    side = max(2.0, 0.16 * len(tokens))
     figure, panels = subplots(
-        *weights.shape[:2], height=5.2, width=9, sharex=True, sharey=True, squeeze=False
+        blocks,
+        heads,
+        height=side * blocks + 1.2,
+        width=side * heads + 1,
+        sharex=True,
+        sharey=True,
+        squeeze=False,
     )
     for (block, head), axes in np.ndenumerate(panels):
         axes.imshow(weights[block, head], cmap=AMOUNT, vmin=0, vmax=1)

@@ -7,7 +7,8 @@ const [LABELS_WIDTH, TABLE_TOP, TABLE_SIDE] = [84, 46, 250];
 export default liveFigure((figure, { texts }) => {
   const sheet = (label) => figure.panel({ label, title: label, width: 340, height: TABLE_TOP + TABLE_SIDE + 24 });
   const [table, bars] = [sheet("one head, every query"), sheet("one query, every head")];
-  const names = texts.map(({ tokens }) => `${tokens.slice(1, 5).join(" ")} …`);
+  const openings = texts.map(({ tokens }) => `${tokens.slice(1, 5).join(" ")} …`);
+  const names = openings.map((name, i) => (openings.indexOf(name) < i ? `${name} (${i + 1})` : name));
   const text = () => texts[names.indexOf(menu.value)];
   const lastOf = () => text().tokens.length - 1;
   const counted = (items) => items.map((_, i) => i + 1);
