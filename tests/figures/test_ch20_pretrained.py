@@ -37,3 +37,15 @@ def test_sizes_are_plotted_on_a_log_scale_beside_their_names():
     assert plotted["ELMo (2018)"] == 94e6 and plotted["GPT-3 (2020)"] == 175e9
     assert names[loaded.get_ydata()[0]] == "GPT-2 (2019)"
     assert axes.get_xscale() == "log"
+
+
+def test_the_stepper_starts_inside_a_short_text():
+    model = TransformerLM(VOCABULARY, np.random.default_rng(0))
+    assert live.surprises(model, {"text": [3, 2]}, start=9).data["start"] == 1
+
+
+def test_a_long_sentence_stays_on_the_sheet():
+    words = list("abcdefghi")
+    for picture in [figures.cache(words), figures.tasks(words, 8)]:
+        (axes,) = picture.figure.axes
+        assert max(text.get_position()[0] for text in axes.texts) < axes.get_xlim()[1]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from nnbook.figures import diagram
 from nnbook.figures.picture import Picture
-from nnbook.figures.style import BLUE, GREY, INK, ORANGE, subplots
+from nnbook.figures.style import BLUE, GREY, INK, ORANGE, WIDTH, subplots
 
 # Name, year and parameters of the largest version, as its makers gave them.
 SIZES = (
@@ -19,8 +19,11 @@ SIZES = (
 
 def cache(words: Sequence[str]) -> Picture:
     """One step of generation in two blocks: only the last column is computed."""
-    figure, axes = diagram.canvas(3.5)
-    xs, new = [1.35 + 1.15 * i for i in range(len(words) - 1)], 6.05
+    if len(words) < 2:
+        raise ValueError("Give at least two words: one in the cache, and a new one.")
+    xs = [1.35 + 1.15 * i for i in range(len(words) - 1)]
+    new = max(6.05, xs[-1] + 1.25)
+    figure, axes = diagram.canvas(3.5, new + 0.95)
     for x, word in zip(xs, words, strict=False):
         diagram.label(axes, x, 0.35, word, color=GREY)
     below = diagram.box(axes, new, 0.35, words[-1], diagram.INPUT, (1.0, 0.42))
@@ -37,7 +40,7 @@ def cache(words: Sequence[str]) -> Picture:
         below = fresh
     top = diagram.box(axes, new, 3.1, "next token?", diagram.OUTPUT, (1.35, 0.42))
     diagram.arrow(axes, below, top)
-    middle = (xs[0] + xs[-1]) / 2
+    middle = (xs[0] + new - 1.25) / 2
     diagram.label(axes, middle, 3.1, "the cache: kept from earlier steps", color=GREY)
     return Picture(
         figure,
@@ -50,7 +53,10 @@ def cache(words: Sequence[str]) -> Picture:
 
 def tasks(words: Sequence[str], hidden: int) -> Picture:
     """What each of three models may look at when it predicts one word."""
-    figure, axes = diagram.canvas(3.5)
+    if not 0 <= hidden < len(words):
+        raise ValueError(f"The hidden word's place must be from 0 to {len(words) - 1}.")
+    width = max(WIDTH, 1.25 + 1.15 * len(words))
+    figure, axes = diagram.canvas(3.5, width)
     before, after = range(hidden), range(hidden + 1, len(words))
     rows = [
         ("GPT-2", 3.1, [*before]),
@@ -73,12 +79,12 @@ def tasks(words: Sequence[str], hidden: int) -> Picture:
             if abs(i - hidden) == 1:
                 diagram.arrow(axes, nodes[i], nodes[hidden])
     for y in [2.65, 1.05]:
-        axes.plot([0.1, 6.9], [y, y], ":", color=GREY, linewidth=0.8)
+        axes.plot([0.1, width - 0.1], [y, y], ":", color=GREY, linewidth=0.8)
     return Picture(
         figure,
         f"Three ways to learn from the word “{words[hidden]}”. Only the words in boxes may "
         "be used to predict it. BERT alone sees both sides at once.",
-        "One sentence in four rows, with its middle word hidden. GPT-2 sees the words before "
+        f"One sentence in four rows, with “{words[hidden]}” hidden. GPT-2 sees the words before "
         "it, ELMo's two halves see one side each, and BERT sees both sides.",
     )
 

@@ -46,12 +46,21 @@ def merging(
     axes.axhline(stages[-1]["rate"], color=GREEN, linestyle="--", label="GPT-2's")
     axes.set(xlabel="merges", ylabel="tokens per 100 bytes", ylim=(0, 105))
     axes.legend()
+    *rates, theirs = (each["rate"] for each in stages)
+    caption = (
+        "Each merge adds one token to the vocabulary, and can only shorten a text."
+    )
+    early = sum(count <= len(merges) / 10 for count in counts) - 1
+    if rates[0] - rates[early] > rates[early] - rates[-1]:
+        caption += (
+            f" The early ones do the most: the first {counts[early]:,} save more than "
+            f"the next {len(merges) - counts[early]:,}."
+        )
     still = Picture(
         figure,
-        "Each merge adds one token to the vocabulary and shortens the text. The early "
-        "ones do the most: the first hundred save more than the next nine hundred.",
-        "The number of tokens in a held-out speech falls steeply with the first merges, "
-        "then slowly, and stays above the number that GPT-2 needs.",
+        caption,
+        f"With {len(merges):,} merges, a held-out text goes from {rates[0]:.0f} tokens for "
+        f"each 100 bytes to {rates[-1]:.0f}. GPT-2 needs {theirs:.0f}.",
     )
     data = {"texts": list(texts), "stages": stages, "start": len(counts) // 2}
     return LiveFigure("byte-pairs", data, still, digits=2)
@@ -78,7 +87,10 @@ def surprises(
     model: TransformerLM, texts: Mapping[str, Sequence[int]], start: int = 0
 ) -> LiveFigure:
     """The loss of each token in some named texts, and the model's favourites there."""
+    if not texts or not all(map(len, texts.values())):
+        raise ValueError("Give one text or more, each with at least one token.")
     steps = [_steps(model, ids) for ids in texts.values()]
+    start = min(start, len(steps[0]) - 1)
     figure, axes = subplots(height=3.0)
     places = range(len(steps[0]))
     axes.bar(places, [step["loss"] for step in steps[0]], color=ORANGE)
