@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 
 from nnbook import sigmoid
-from nnbook.figures.ch21_architectures import compression, sliding_filter
+from nnbook.figures.ch21_architectures import (
+    capacity,
+    compression,
+    copies,
+    sliding_filter,
+)
 from nnbook.figures.ch21_architectures_live import live_game, live_memory, snapshot
 from nnbook.nn.adversarial import Game
 
@@ -43,3 +48,22 @@ def test_the_still_memory_mends_its_cue():
     panels = live_memory(20).still.figure.axes
     stored, cue, settled = (axes.images[0].get_array() for axes in panels)
     assert np.sum(cue != stored) == 20 and np.array_equal(settled, stored)
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_the_autoencoder_is_marked_at_the_size_of_its_code(size):
+    picture = compression({1: 0.7, 3: 0.1}, 0.2, np.ones((2, 2, size)))
+    assert picture.figure.axes[0].lines[1].get_xydata().tolist() == [[size, 0.2]]
+    assert ("no worse" in picture.alt) == (size == 3)
+
+
+def test_only_good_copies_are_said_to_look_like_the_originals():
+    images = np.eye(4)
+    alt = copies({"original": images, "a": 0 * images, "b": images}).alt
+    assert "“a” differ from" in alt and "“b” look like" in alt
+
+
+def test_the_caption_gives_the_load_at_which_each_memory_fails():
+    curves = {"a": np.array([1, 0.4, 0]), "b": np.ones(3)}
+    caption = capacity(np.array([0.1, 0.2, 0.3]), curves).caption
+    assert "a, at 0.2; b, never" in caption

@@ -3,18 +3,19 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from nnbook.figures import diagram
 from nnbook.figures.diagram import HIDDEN, INPUT, OUTPUT, arrow, box, circle, label
 from nnbook.figures.picture import Picture
-from nnbook.figures.style import AMOUNT, BLUE, GREY, INK, ORANGE, subplots
+from nnbook.figures.style import AMOUNT, BLUE, GREY, INK, ORANGE, WIDTH, subplots
 
 
 def sliding_filter(words: Sequence[str], scores: np.ndarray) -> Picture:
     """One filter of span 2, with its score at each window, and the maximum."""
-    figure, axes = diagram.canvas(3.1)
-    xs, outputs = np.linspace(1.9, 6.4, len(words)), np.maximum(scores, 0)
+    width = max(WIDTH, 1.6 + 0.9 * len(words))
+    figure, axes = diagram.canvas(3.1, width)
+    xs, outputs = np.linspace(1.9, width - 0.6, len(words)), np.maximum(scores, 0)
     tokens = [
         box(axes, x, 0.35, word, INPUT, (0.8, 0.42))
         for x, word in zip(xs, words, strict=True)
@@ -37,26 +38,37 @@ def sliding_filter(words: Sequence[str], scores: np.ndarray) -> Picture:
         "The blue units are copies of one another. All the solid blue arrows carry the same "
         "weights, and so do all the dashed ones.",
         f"The words '{' '.join(words)}' feed a row of units, two neighbours to each. "
-        "One unit responds, and its value passes to a maximum at the top.",
+        f"Their outputs are {', '.join(map(diagram.written, outputs))}, and the largest "
+        "passes to a maximum at the top.",
     )
 
 
 def copies(rows: Mapping[str, np.ndarray]) -> Picture:
     """Rows of square images: the originals, and what each method makes of them."""
-    count, pixels = next(iter(rows.values())).shape
+    (_, originals), *others = rows.items()
+    count, pixels = originals.shape
     side = round(pixels**0.5)
-    figure, panels = subplots(len(rows), count, height=1.15 * len(rows))
+    figure, panels = subplots(len(rows), count, height=1.15 * len(rows), squeeze=False)
     for row, (name, images) in zip(panels, rows.items(), strict=True):
         for axes, image in zip(row, images, strict=True):
             axes.imshow(image.reshape(side, side), cmap=AMOUNT, vmin=0, vmax=1)
             axes.set(xticks=[], yticks=[])
             axes.spines[:].set_visible(True)
         row[0].set_ylabel(name, rotation=0, ha="right", va="center")
+    verdicts = [
+        f" The copies labelled “{name}” "
+        + (
+            "look like"
+            if np.mean((images - originals) ** 2) < 0.1 * originals.var()
+            else "differ from"
+        )
+        + " them."
+        for name, images in others
+    ]
     return Picture(
         figure,
-        "Test images, and their copies after passing through a code of two numbers.",
-        "Three rows of small images of a round spot. The linear copies are faint smears, "
-        "and the autoencoder's look like the originals.",
+        "Test images, and their copies after passing through a short code.",
+        "Rows of small images, with the originals at the top." + "".join(verdicts),
     )
 
 
@@ -64,11 +76,16 @@ def compression(
     linear: Mapping[int, float], network: float, codes: np.ndarray
 ) -> Picture:
     """Error against the size of a linear code, and the codes of a square grid of spots."""
+    size = codes.shape[-1]
+    codes = np.pad(codes, [(0, 0), (0, 0), (0, 1)])[
+        ..., :2
+    ]  # one number lies on a line
     figure, (errors, plane) = subplots(1, 2, height=3.1)
     errors.semilogy(list(linear), list(linear.values()), marker=".", label="linear")
-    errors.plot([2], [network], "s", color=ORANGE, label="autoencoder")
+    errors.plot([size], [network], "s", color=ORANGE, label="autoencoder")
     errors.axhline(network, color=ORANGE, linestyle="--", linewidth=1)
-    errors.set(xlabel="numbers in the code", ylabel="error left", xticks=[2, 8, 14, 20])
+    errors.set(xlabel="numbers in the code", ylabel="error left")
+    errors.xaxis.set_major_locator(MaxNLocator(integer=True, nbins=5))
     errors.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     errors.legend()
     for lines, colour, dashes in [
@@ -77,13 +94,21 @@ def compression(
     ]:
         for line in lines:
             plane.plot(*line.T, color=colour, linestyle=dashes, linewidth=1.2)
-    plane.set(xlabel="$c_1$", ylabel="$c_2$", xticks=[], yticks=[])
+    plane.set(xlabel="$c_1$", ylabel="$c_2$" if size > 1 else "", xticks=[], yticks=[])
+    matched = min(
+        (n for n, error in linear.items() if error <= network), default=np.inf
+    )
     return Picture(
         figure,
         "Left: the error, on a logarithmic axis. Right: the autoencoder's code as the spot "
         "moves along rows (solid) and columns (dashed) of the image.",
-        "The linear error falls steadily, and reaches the autoencoder's only at a much "
-        "larger code. Beside it, the codes form a bent grid.",
+        "The linear error falls as the code grows, and "
+        + (
+            "is no worse than the autoencoder's at the same size."
+            if matched <= size
+            else "is still above the autoencoder's at the same size."
+        )
+        + " Beside it, lines join the codes of a grid of spots.",
     )
 
 
@@ -127,10 +152,11 @@ def capacity(loads: np.ndarray, curves: Mapping[str, np.ndarray]) -> Picture:
     axes.set(xlabel="patterns stored for each unit, $m / n$", ylabel="recalled")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(loc="lower left")
-    return Picture(
-        figure,
-        "Both Hopfield memories fail at a similar number of patterns for each unit, and the "
-        "larger one more abruptly. Searching a list never fails here.",
-        "Two curves stay near 100% up to about a tenth of a pattern for each unit and then "
-        "fall towards zero. A third stays at 100%.",
-    )
+    verdicts = [
+        f"{name}, at {loads[np.less(successes, 0.5)].min():g}"
+        if min(successes) < 0.5
+        else f"{name}, never here"
+        for name, successes in curves.items()
+    ]
+    summary = f"The load at which recall falls below one half: {'; '.join(verdicts)}."
+    return Picture(figure, summary, f"Curves of recall against load. {summary}")

@@ -77,12 +77,15 @@ def live_game(
         axes.scatter(*film[-1]["fake"].T, s=10, marker="s", color=ORANGE)
         limits = (-_REACH, _REACH)
         axes.set(title=name, xlim=limits, ylim=limits, aspect="equal")
+    ends = [
+        f"{film[-1]['coverage']:.0%} with the {name}" for name, film in films.items()
+    ]
     still = Picture(
         figure,
         "Blue rings mark the real clusters, and orange squares are forgeries. The same noise "
         "is used throughout, so each square moves only as the forger learns.",
-        "Eight rings in a circle. With a quick judge the forgeries spread over the rings, "
-        "and with a slow judge they crowd together.",
+        f"Forgeries scattered among {len(centres)} rings. Their coverage ends at "
+        f"{', and '.join(ends)}.",
     )
     games = [
         {"name": name, "frames": [_packed(frame) for frame in film]}
@@ -102,6 +105,8 @@ def _packed(frame: dict[str, Any]) -> dict[str, Any]:
 
 def live_memory(flipped: int = 20) -> LiveFigure:
     """Spoil a stored picture, and follow the memory as it settles."""
+    if not 0 <= flipped <= 100:
+        raise ValueError(f"From 0 to 100 pixels can be flipped, not {flipped}.")
     order = np.random.default_rng(0).permutation(100)
     shapes = PICTURES["shapes"]
     cue = shapes[0].copy()
@@ -112,12 +117,17 @@ def live_memory(flipped: int = 20) -> LiveFigure:
         axes.imshow(pattern.reshape(10, 10), cmap=AMOUNT)
         axes.set(title=title, xticks=[], yticks=[])
         axes.spines[:].set_visible(True)
+    ending = (
+        "the heart again"
+        if (views["settled"] == shapes[0]).all()
+        else "another picture"
+    )
     still = Picture(
         figure,
         "A hundred units, blue for +1, with four pictures stored in their weights. Every "
         "flip lowers the energy, whether or not it leads towards the right picture.",
-        f"A heart of ten by ten pixels, the same with {flipped} pixels flipped, and the "
-        "heart again after the memory has settled.",
+        f"A heart of ten by ten pixels, the same with {flipped} pixels flipped, and "
+        f"{ending} after the memory has settled.",
     )
     memories = [{"name": name, "patterns": X} for name, X in PICTURES.items()]
     data = {"memories": memories, "order": order, "flipped": flipped}
