@@ -27,3 +27,14 @@ def test_gaps_are_powers_of_ten_with_rounding_error_hidden():
         {"name": "sound", "losses": [3, 2], "powers": [-10, -10]},
         {"name": "faulty", "losses": [3, 1.99], "powers": [-10, -2]},
     ]
+
+
+def test_the_caption_says_whether_the_runs_agree():
+    assert "every turn" in figures.side_by_side([3, 2], [3, 2 + 1e-13]).caption
+    assert "at step 2" in figures.side_by_side([3, 2], [3, 2.001]).caption
+
+
+def test_a_run_that_diverges_is_drawn_as_far_as_it_goes():
+    figure = figures.live_faults([3, 2, 1], {"wild": [3, 9, float("nan")]})
+    assert figure.data["runs"][0]["losses"] == [3, 9]
+    assert "wild, step 2" in figure.still.alt

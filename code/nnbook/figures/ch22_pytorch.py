@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
 
 from nnbook.figures.diagram import arrow, box, canvas, label
 from nnbook.figures.live import LiveFigure
@@ -33,11 +34,17 @@ def crossing(sources: Mapping[str, str | None]) -> Picture:
         arrow(axes, start, (end.x - 1.1, y), remark, dashed=bool(remark))
     return Picture(
         figure,
-        "Our five arrays fill six of the seven places, and none needs transposing. The "
-        "dashed arrows are the two that take thought.",
+        "None of our arrays needs transposing. The dashed arrows are the ones that take "
+        "thought.",
         "Arrows lead from our parameters to PyTorch's. The embedding table goes to both the "
         "embedding and the output layer, and the LSTM's second bias is filled with zeros.",
     )
+
+
+def _parting(ours: ArrayLike, theirs: ArrayLike) -> int | None:
+    """The first step, counted from 1, at which two runs differ by more than rounding."""
+    agree = np.isclose(ours, theirs, rtol=0, atol=SMALLEST_GAP)
+    return None if agree.all() else int(agree.argmin()) + 1
 
 
 def side_by_side(ours: Sequence[float], theirs: Sequence[float]) -> Picture:
@@ -56,27 +63,37 @@ def side_by_side(ours: Sequence[float], theirs: Sequence[float]) -> Picture:
     )
     axes.set(xlabel="step", ylabel=_LOSS)
     axes.legend(ncols=2, loc="upper right")
+    step = _parting(ours, theirs)
     return Picture(
         figure,
-        "Some batches are harder than others, so the line is jagged. PyTorch follows every "
-        "turn of it.",
-        "A jagged line of training losses drifts downwards, and a ring sits on each of its "
-        "corners.",
+        "Some batches are harder than others, so the line is jagged. PyTorch "
+        + (f"parts from it at step {step}." if step else "follows every turn of it."),
+        f"A line of our training losses goes from {ours[0]:.1f} to {ours[-1]:.1f}, with "
+        "rings for PyTorch's. "
+        + (
+            f"The two first differ at step {step}."
+            if step
+            else "Every ring is on the line."
+        ),
     )
 
 
 def live_faults(
     ours: Sequence[float], runs: Mapping[str, Sequence[float]]
 ) -> LiveFigure:
-    """Compare each run's losses with ours, over as many steps as the shortest has."""
-    steps = min(len(ours), *map(len, runs.values()))
+    """Compare each run's losses with ours, for as long as all of them have a number."""
+    steps = min(int(np.isfinite(run).cumprod().sum()) for run in [ours, *runs.values()])
+    if not steps:
+        raise ValueError("One of the runs has no finite loss, even at its first step.")
     right = np.array(ours[:steps])
     figure, (curves, gaps) = subplots(1, 2, height=3.6)
-    x, shown = np.arange(steps) + 1, []
+    x, shown, verdicts = np.arange(steps) + 1, [], []
     for name, run in runs.items():
         losses = np.array(run[:steps])
         gap = np.maximum(np.abs(losses - right), SMALLEST_GAP)
         shown.append({"name": name, "losses": losses, "powers": np.log10(gap)})
+        step = _parting(right, losses)
+        verdicts.append(f"{name}, {f'step {step}' if step else 'never'}")
         look = {"linewidth": 1.4} | ({"marker": "."} if len(shown) > 5 else {})
         curves.plot(x, losses, label=name, **look)
         gaps.semilogy(x, gap, **look)
@@ -86,9 +103,9 @@ def live_faults(
     still = Picture(
         figure,
         "A faulty run can look as healthy as a sound one. Its gap from our library's loss, "
-        "on a logarithmic axis, gives it away within three steps.",
-        "Training losses in PyTorch with and without a fault, beside their gaps from our "
-        "losses. Only the run with no fault keeps its gap at the foot of the axis.",
+        "on a logarithmic axis, shows the step at which the two part.",
+        "Training losses in PyTorch with each fault, beside their gaps from our losses. "
+        f"The gaps open as follows: {'; '.join(verdicts)}.",
     )
     data = {"ours": right, "runs": shown, "floor": np.log10(SMALLEST_GAP)}
     return LiveFigure("faulty-copy", data, still, digits=4)
