@@ -36,7 +36,7 @@ def table(results: Mapping[str, Result]) -> Listing:
 def settings_table(results: Mapping[str, Result]) -> Listing:
     """The settings that each run recorded, side by side."""
     keys = dict.fromkeys(key for result in results.values() for key in result.settings)
-    del keys["data"]
+    keys.pop("data", None)
     lines = [f"| Setting | {' | '.join(results)} |", "|:--|" + "--:|" * len(results)]
     for key in keys:
         values = [str(result.settings.get(key, "")) for result in results.values()]
@@ -55,10 +55,12 @@ def curves(results: Mapping[str, Result], baseline: float) -> Picture:
     axes.set(xlabel="epoch", ylabel="validation perplexity")
     axes.legend()
     ends = [f"{ROWS[name].title} {r.validation:.0f}" for name, r in results.items()]
+    sampled = all(result.settings.get("samples") for result in results.values())
     return Picture(
         figure,
-        "Every point comes from the full softmax, although training used the sampled one.",
-        f"Falling curves of perplexity against epoch. They end at: {'; '.join(ends)}. "
+        "Every point comes from the full softmax"
+        + (", although training used the sampled one." if sampled else "."),
+        f"Curves of perplexity against epoch. They end at: {'; '.join(ends)}. "
         f"A level line marks Kneser-Ney's {baseline:.0f}.",
     )
 
@@ -76,6 +78,6 @@ def shakespeare_curve(result: Result) -> Picture:
         figure,
         "A training point is the mean since the point before. Validation here uses "
         "overlapping windows, and so is a little below the figure in the table.",
-        "Two falling curves of loss against steps. The validation loss ends at "
+        "Two curves of loss against steps. The validation loss ends at "
         f"{result.curve['validation'][-1]:.2f}.",
     )
