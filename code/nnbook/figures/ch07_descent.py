@@ -115,7 +115,9 @@ def three_rates(cost: Cost, paths: Mapping[float, Path]) -> Picture:
     )
     with np.errstate(all="ignore"):
         costs = {eta: _drawable([*map(cost, path)]) for eta, path in paths.items()}
-    places = [paths[eta][k] for eta in paths for k in (0, np.nanargmin(costs[eta]))]
+    places = [
+        paths[eta][k] for eta in paths for k in (0, int(np.nanargmin(costs[eta])))
+    ]
     lowest = _draw_map(plans, cost, *_frame(*places))
     top = 3.1 * max(heights[0] for heights in costs.values()) or 1
     for plan, curve, (eta, path) in zip(plans, curves, paths.items(), strict=True):
