@@ -158,3 +158,40 @@ def test_the_guide_to_adding_a_model(monkeypatch, capsys):
 
     options = ["--model", "gated", "--level", "char", "--epochs", "1", "--out", "m"]
     assert main(["train", "novel.txt", *options]) == main(["generate", "m"]) == 0
+
+
+def interrupt_after_an_epoch(line):
+    if line.startswith("Epoch 1"):
+        raise KeyboardInterrupt
+
+
+def test_an_interrupted_model_is_not_saved_over_a_file():
+    Path("best").write_text("a finished model")
+    model = train("novel.txt", "rnn", epochs=2, report=interrupt_after_an_epoch)
+    with pytest.raises(FileExistsError, match="interrupted"):
+        model.save("best", overwrite=True)
+    model.save("other")
+    assert Path("best").read_text() == "a finished model" and load("other")
+
+
+def test_an_interrupt_saves_the_model_though_nobody_is_listening(monkeypatch):
+    class Closed:
+        def write(self, text):
+            raise BrokenPipeError
+
+        def isatty(self):
+            return False
+
+    monkeypatch.setattr("sys.stderr", Closed())
+    train("novel.txt", "rnn", epochs=2, out="m", report=interrupt_after_an_epoch)
+    assert load("m")
+
+
+def test_a_run_that_its_twin_has_finished_says_so():
+    def let_the_twin_finish(line):
+        if line.startswith("Epoch 1"):
+            train("novel.txt", "rnn", epochs=2, out="m")
+
+    with pytest.raises(FileNotFoundError, match="the other has finished m"):
+        train("novel.txt", "rnn", epochs=2, out="m", report=let_the_twin_finish)
+    assert load("m")

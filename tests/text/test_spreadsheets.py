@@ -95,3 +95,14 @@ def test_other_slips_are_explained(read, tmp_path):
         read(saved(), encoding="cp1252")
     found = read_labelled_csv(tmp_path / "own.csv", "text", "label", "cp1252")
     assert found == (TEXTS, LABELS)
+
+
+def test_rows_swallowed_by_a_stray_quotation_mark_are_noticed(read):
+    content = 'text,label\nok,pay\n"great,pay\nlate again,late\nit is 15",pay\n'
+    with pytest.raises(ValueError, match=r"line 3 .* look like rows"):
+        read(content)
+
+
+def test_two_exports_joined_keep_their_own_classes(read):
+    export = "\ufefftext,label\nfine,yes\ndull,no\n"
+    assert read(export * 2)[1] == ["yes", "no", "yes", "no"]

@@ -45,3 +45,7 @@ def test_a_word_keeps_the_marks_on_its_letters(words):
 
 def test_punctuation_is_cut_from_a_word_that_ends_in_a_vowel_sign():
     assert tokenize("अच्छी है।") == ["अच्छी", "है", "।"]
+
+
+def test_a_script_without_spaces_is_cut_into_letters():
+    assert tokenize("快递late了，น้ำ") == ["快", "递", "late", "了", "，", "น้", "ำ"]

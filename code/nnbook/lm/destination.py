@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from glob import escape
 from pathlib import Path
 
+from nnbook.lm import storage
 from nnbook.lm.text_model import TextModel
 from nnbook.nn.archives import read_archive
 
@@ -28,21 +29,27 @@ class Destination:
     @contextmanager
     def claimed(self, report: Callable[[str], object]) -> Iterator[None]:
         """Make the folder, or raise now if the finished model could not be saved."""
+        pattern = f"{escape(self.out.name)}.????????.unfinished"
+        for other in sorted(set(self.out.parent.glob(pattern)) - {self.folder}):
+            report(
+                f"{other} holds an unfinished run with other settings or another text, and "
+                f"is left alone. To finish it, repeat that run, with `force=True` if {self.out} "
+                "is no longer its own. To give it up, delete the folder."
+            )
         if not (self.force or self._is_free()):
             raise FileExistsError(
                 f"{self.out} exists. Choose another name, or replace it with `force=True`."
             )
-        for other in sorted(
-            self.out.parent.glob(f"{escape(self.out.name)}.????????.unfinished")
-        ):
-            if other != self.folder:
-                report(
-                    f"{other} holds a run with other settings or another text, and is left "
-                    "alone. Repeat that run to finish it, or delete the folder."
-                )
         self.folder.mkdir(exist_ok=True)
         try:
             yield
+        except OSError as error:
+            if self.folder.exists():
+                raise
+            raise FileNotFoundError(
+                f"{self.folder} has gone, so this run has stopped. If the same command was "
+                f"running twice, the other has finished {self.out}."
+            ) from error
         finally:
             with suppress(OSError):
                 self.folder.rmdir()  # only if there is nothing in it
@@ -78,7 +85,7 @@ class Destination:
 
     def _written(self, model: TextModel) -> Path:
         path = self.folder / "model"
-        model.save(path, overwrite=True)
+        storage.write(path, model.model, model.tokeniser, overwrite=True)
         self._receipt(path).touch()
         return path
 

@@ -31,6 +31,10 @@ class TextModel:
         The bits pay for all of it: the tokens, the spelling of the unknown ones, and the
         spaces and capitals that the tokeniser drops.
         """
+        if not isinstance(text, str):
+            raise TypeError(
+                "Pass the text itself. `read_texts([path])[0]` reads a file."
+            )
         tokens, vocabulary = self.tokeniser.tokenize(text), self.model.vocabulary
         if not tokens:
             raise ValueError("There are no tokens to score.")
@@ -82,8 +86,16 @@ class TextModel:
         return typed + whole[len(opening) :]
 
     def save(self, path: str | Path, overwrite: bool = False) -> None:
-        """Write the model, its vocabulary and its tokeniser to one file."""
+        """Write the model, its vocabulary and its tokeniser to one file.
+
+        A model whose training was interrupted never replaces a file.
+        """
         path = Path(path).expanduser()
+        if self.history and self.history.ending == "interrupted" and path.exists():
+            raise FileExistsError(
+                f"This model's training was interrupted, so it will not replace {path}. "
+                "Save it under another name."
+            )
         storage.check_destination(path, overwrite)
         storage.write(path, self.model, self.tokeniser, overwrite)
 

@@ -29,8 +29,10 @@ def write_archive(
             np.savez(file, **arrays, header=encoded)
             file.flush()
             os.fsync(file.fileno())
-    except BaseException:
+    except BaseException as error:
         draft.unlink(missing_ok=True)
+        if isinstance(error, OSError):
+            error.filename = str(path)  # a full disk names no file
         raise
     if path.exists() and not overwrite:
         # It appeared while the model trained: lose neither.

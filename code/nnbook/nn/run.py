@@ -4,7 +4,7 @@ import math
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
 import numpy as np
@@ -102,10 +102,13 @@ class Run:
             self.history.ending = "interrupted"
             best = self.stopper and self.stopper.best_weights
             kept = "best epoch's" if best else "latest"
-            print(
-                f"Training was interrupted. The model keeps its {kept} weights.",
-                file=sys.stderr,
-            )
+            with suppress(
+                OSError
+            ):  # Ctrl-C also ends a `| tee`, and the weights matter more
+                print(
+                    f"Training was interrupted. The model keeps its {kept} weights.",
+                    file=sys.stderr,
+                )
         finally:
             self.optimiser.lr = self.first_rate
             self.model.eval()

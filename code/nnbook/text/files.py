@@ -20,7 +20,9 @@ _DOCUMENT_SIGNATURES = {
     b"\xd0\xcf\x11\xe0": "an Office document",
     b"PK\x03\x04": "a document such as .docx, .odt or .epub, or a .zip still to be unpacked",
 }
-_SAVE_AS_TEXT = "Open it and save it as plain text (.txt), in UTF-8."
+_SAVE_AS_TEXT = (
+    "Open it and save it as plain text (.txt, or .csv for a table), in UTF-8."
+)
 
 
 def read_texts(paths: Sequence[str | Path], encoding: str = "utf-8") -> list[str]:

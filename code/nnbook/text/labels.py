@@ -51,7 +51,8 @@ def encode_labels(
 
 def loosely(name: str) -> str:
     """What is left of a name when capitals and stray spaces are disregarded."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    plain = unicodedata.normalize("NFKC", name).replace("\ufeff", "")
+    return " ".join(plain.casefold().split())
 
 
 def _is_list(value: object) -> bool:

@@ -47,7 +47,7 @@ def read_labelled_csv(
     rows = _rows(lines, header, path)
     _require_aligned(rows, header, path)
 
-    texts, labels = [], []
+    texts, labels = {}, []
     for line, cells in rows.items():
         pair = [cells[i].strip() if i < len(cells) else "" for i in columns]
         if not any(pair) or [*map(loosely, pair)] == [*map(loosely, names)]:
@@ -57,11 +57,12 @@ def read_labelled_csv(
                 f"Line {line} of {path} has nothing under {names[pair.index('')]!r}, beside "
                 f"{max(pair)[:40]!r}. Fill that cell in, or delete the row."
             )
-        texts.append(pair[0])
+        texts[line] = pair[0]
         labels.append(pair[1])
     if not texts:
         raise ValueError(f"{path} has no rows below its headings.")
-    return texts, _spelled_alike(labels)
+    _require_unswallowed(texts, labels, header.delimiter, path)
+    return list(texts.values()), _spelled_alike(labels)
 
 
 def _reader(lines: list[str], delimiter: str, **options: Any) -> Any:
@@ -146,6 +147,22 @@ def _require_aligned(rows: Rows, header: _Header, path: Path) -> None:
                 f"Line {line} of {path} has {len(cells)} cells, but there are {width} "
                 f"headings. If a text holds {header.delimiter!r}, put the whole text in double "
                 "quotation marks. Otherwise give every column a heading."
+            )
+
+
+def _require_unswallowed(
+    texts: dict[int, str], labels: list[str], delimiter: str, path: Path
+) -> None:
+    """Refuse a text of several lines that are really rows, taken in by a stray quotation mark."""
+    known = set(map(loosely, labels))
+    for line, text in texts.items():
+        rows = [row.split(delimiter) for row in text.split("\n")[:-1] if row.strip()]
+        labelled = any(known.intersection(map(loosely, cells)) for cells in rows)
+        if labelled and all(len(cells) > 1 for cells in rows):
+            raise ValueError(
+                f"The text on line {line} of {path} opens with a quotation mark, and runs on "
+                "through lines that look like rows of their own. Close or remove that mark. "
+                "If it really is one text, put it on one line."
             )
 
 
