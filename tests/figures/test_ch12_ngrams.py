@@ -27,10 +27,13 @@ def test_an_unseen_context_supplies_nothing():
     assert parts.sum(axis=0) == pytest.approx(MODELS[2].next_probabilities(history))
 
 
-@pytest.mark.parametrize("prompt", ["", "we need jobs."])
-def test_a_prompt_that_cannot_fill_the_context_is_refused(prompt):
-    with pytest.raises(ValueError, match="unfinished sentence"):
-        figures.live_next_words(CORPUS, [*MODELS, MODELS[2]], [prompt])
+@pytest.mark.parametrize("prompt", ["", "we need jobs\n\n"])
+def test_a_sentence_that_has_just_begun_has_only_its_mark_for_context(prompt):
+    [reading] = figures.live_next_words(CORPUS, MODELS, [prompt]).data["readings"]
+    _, bigram, trigram = reading["orders"]
+    assert reading["tokens"] == ["</s>"] and trigram["words"][0] == "we"
+    assert trigram["own"][0] == pytest.approx(trigram["sources"][2], abs=1e-5)
+    assert trigram["own"][0] > 0.5 and bigram["own"][0] > 0.5
 
 
 def test_the_shortfall_tops_each_bar_up_to_its_count():
@@ -47,3 +50,27 @@ def test_each_curve_starts_at_order_one_and_names_its_best():
     [line] = figures.perplexity_by_order({"a": [200, 70, 90]}).figure.axes[0].lines
     assert np.array_equal(line.get_xydata(), [[1, 200], [2, 70], [3, 90]])
     assert line.get_label() == "a: best 70.0"
+
+
+@pytest.mark.parametrize(
+    ("draw", "words", "bears_it_out", "does_not"),
+    [
+        (figures.unseen_shares, "less often", {1: 0, 2: 0.2}, {1: 0.2, 2: 0}),
+        (figures.held_out_counts, "more slowly", {1: 0.5, 5: 4}, {1: 0.5, 5: 1}),
+        (
+            figures.perplexity_by_order,
+            "ruins add-k",
+            {"add-k": [90, 300], "other": [90, 70]},
+            {"add-k": [90, 80], "other": [90, 70]},
+        ),
+    ],
+)
+def test_a_caption_says_only_what_the_data_show(draw, words, bears_it_out, does_not):
+    assert words in draw(bears_it_out).caption and words not in draw(does_not).caption
+
+
+def test_every_curve_is_drawn_and_stays_in_view():
+    curves = {str(k): [10 * k, 2000 * k, np.inf] for k in range(1, 7)}
+    [axes] = figures.perplexity_by_order(curves).figure.axes
+    low, high = axes.get_ylim()
+    assert len(axes.lines) == 6 and low < 10 and high > 12_000

@@ -1,6 +1,7 @@
 """Figures for chapter 12: n-grams and perplexity."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -61,12 +62,15 @@ def unseen_shares(shares: Mapping[int, float]) -> Picture:
     axes.bar_label(bars, fmt="%.0f%%", padding=2)
     axes.set(xlabel="order n", ylabel="never seen (%)", ylim=(0, 100))
     axes.set_xticks(list(shares))
+    rising = len(shares) > 1 and all(np.diff([shares[n] for n in sorted(shares)]) > 0)
     return Picture(
         figure,
-        "The longer the context, the less often the training text has the answer.",
-        "Bars for the share of validation n-grams missing from training, rising from "
-        f"{shares[min(shares)]:.0%} at order {min(shares)} to "
-        f"{shares[max(shares)]:.0%} at order {max(shares)}.",
+        "The longer the context, the less often the training text has the answer."
+        if rising
+        else "How often the training text lacks the n-gram that a validation token needs.",
+        "Bars for the share of validation n-grams missing from training, "
+        f"{'rising' if rising else 'going'} from {shares[min(shares)]:.0%} at order "
+        f"{min(shares)} to {shares[max(shares)]:.0%} at order {max(shares)}.",
     )
 
 
@@ -74,48 +78,67 @@ def held_out_counts(later: Mapping[int, float]) -> Picture:
     """How often bigrams of each count recur in an equal amount of other text."""
     figure, axes = subplots(height=3.0)
     counts, means = np.array(list(later)), np.array(list(later.values()))
+    gaps = counts - means
     axes.bar(counts, means, color=BLUE, label="mean count in the second half")
     lost = axes.bar(
         counts,
-        counts - means,
+        gaps,
         bottom=means,
         color=tint(ORANGE),
         edgecolor=ORANGE,
         hatch="//",
         label="shortfall",
     )
-    axes.bar_label(lost, [f"−{gap:.2f}" for gap in counts - means], padding=2)
+    axes.bar_label(lost, [diagram.written(-gap, "+.2f") for gap in gaps], padding=2)
     axes.set(xlabel="count in the first half", ylabel="count", xticks=counts)
-    axes.set_ylim(0, counts.max() + 0.7)
+    axes.set_ylim(0, max(*counts, *means) + 0.7)
     axes.legend(loc="upper left")
+    caption = (
+        "Each whole bar is what the first half promised, and the solid part is what the "
+        "second delivered."
+    )
+    if gaps.min() > 0 and np.ptp(gaps) < np.ptp(counts) / 3:
+        caption += " The hatched part grows far more slowly than the count."
     return Picture(
         figure,
-        "Each whole bar is what the first half promised, and the solid part is what "
-        "the second delivered. The hatched part grows far more slowly than the count.",
-        f"Bars for counts from 1 to {counts.max()}. Each falls short of its count by a "
-        "hatched cap, which is about a half for the first and about one for the last.",
+        caption,
+        f"Bars for counts from {counts[0]} to {counts[-1]}. A hatched cap marks the "
+        f"shortfall of each, which is {gaps[0]:.1f} for the first and {gaps[-1]:.1f} for "
+        "the last.",
     )
 
 
 def perplexity_by_order(curves: Mapping[str, Sequence[float]]) -> Picture:
     """Validation perplexity against the order, from 1 up, for each method."""
     figure, axes = subplots(height=3.8)
-    for (name, values), marker in zip(curves.items(), CLASS_MARKERS, strict=False):
+    for (name, values), marker in zip(
+        curves.items(), cycle(CLASS_MARKERS), strict=False
+    ):
         orders = range(1, len(values) + 1)
         label = f"{name}: best {min(values):.1f}"
         axes.plot(orders, values, marker=marker, label=label)
         axes.set_xticks(orders)
-    ticks = [50, 100, 200, 500, 1000, 2000]
+    # The axis holds still from one run to the next, unless a curve would leave it.
+    finite = [value for values in curves.values() for value in values if value < np.inf]
+    low = min([50, *(0.9 * value for value in finite)])
+    high = max([3000, *(1.1 * value for value in finite)])
+    ticks = [step * 10**power for power in range(7) for step in (1, 2, 5)]
     axes.set(xlabel="order n", ylabel="validation perplexity", yscale="log")
     axes.set_yticks(ticks, map(str, ticks))
-    axes.set_ylim(50, 3000)
+    axes.set_ylim(low, high)
     axes.minorticks_off()
     axes.grid(axis="y", color=FAINT)
     figure.legend(loc="outside upper center", ncols=2)
+    caption = "Lower is better, and the scale is logarithmic."
+    ruined = [name for name, values in curves.items() if values[-1] > 2 * min(values)]
+    if ruined and ruined == [name for name in curves if name.startswith("add-k")]:
+        caption += (
+            " A longer context ruins add-k, while the methods that can fall back on a "
+            "shorter one level off."
+        )
     return Picture(
         figure,
-        "Lower is better, and the scale is logarithmic. A longer context ruins add-k, "
-        "while the methods that can fall back on a shorter one level off.",
+        caption,
         "Validation perplexity against order. The best of each curve is: "
         + ", ".join(f"{name} {min(values):.0f}" for name, values in curves.items()),
     )
@@ -134,10 +157,10 @@ def sources(model: NgramModel, history: Ids) -> np.ndarray:
     return np.diff([up_to(n) for n in range(model.order + 1)], axis=0, prepend=0)
 
 
-def _prediction(model: NgramModel, history: Ids) -> dict[str, Any]:
+def _prediction(model: NgramModel, history: Ids, visible: int) -> dict[str, Any]:
     parts = sources(model, history)
     words, p = zip(*model.likeliest(history, _SHOWN), strict=True)
-    own = parts[-1, model.vocabulary.encode(words)]
+    own = parts[min(model.order, visible + 1), model.vocabulary.encode(words)]
     return {"words": words, "p": p, "own": own, "sources": parts.sum(axis=1)}
 
 
@@ -147,29 +170,29 @@ def live_next_words(
     """The likeliest next tokens under models of order 1, 2, …, and their sources."""
     readings: list[dict[str, Any]] = []
     for prompt in prompts:
-        ids = corpus.encode(prompt)
+        ids = corpus.encode(prompt, report_unknown=True)
         tokens = [END, *corpus.vocabulary.decode(ids)]
-        if len(tokens) < len(models) - 1 or END in tokens[1:]:
-            raise ValueError(
-                f"{prompt!r} must be an unfinished sentence of at least "
-                f"{len(models) - 2} tokens."
-            )
-        orders = [_prediction(model, ids) for model in models]
+        visible = (
+            tokens[::-1].index(END) + 1
+        )  # back to the mark that opens the sentence
+        tokens = tokens[-visible:]
+        orders = [_prediction(model, ids, visible) for model in models]
         readings.append({"prompt": prompt, "tokens": tokens, "orders": orders})
 
     first = readings[0]["orders"][-1]
+    rows, seen = range(len(first["words"])), corpus.decode(corpus.encode(prompts[0]))
     figure, axes = subplots(height=3.0)
-    bars = axes.barh(range(_SHOWN), first["p"], color=tint(BLUE, 0.35))
-    axes.barh(range(_SHOWN), first["own"], color=BLUE)
+    bars = axes.barh(rows, first["p"], color=tint(BLUE, 0.35))
+    axes.barh(rows, first["own"], color=BLUE)
     axes.bar_label(bars, fmt="%.3f", padding=3)
-    axes.set_yticks(range(_SHOWN), first["words"], color=INK)
+    axes.set_yticks(rows, first["words"], color=INK)
     axes.invert_yaxis()
-    axes.set(title=f"{prompts[0]} …", xlabel="probability", xlim=(0, 1.1))
+    axes.set_title(f"{seen} …", parse_math=False)
+    axes.set(xlabel="probability", xlim=(0, 1.1))
     still = Picture(
         figure,
         "The strong part of a token's bar is what it keeps from the longest context. "
         "The pale part is its share of the leftover, from shorter ones.",
-        f"Bars for the likeliest tokens after “{prompts[0]}”, led by "
-        f"“{first['words'][0]}”.",
+        f"Bars for the likeliest tokens after “{seen}”, led by “{first['words'][0]}”.",
     )
     return LiveFigure("ngram-next", {"readings": readings}, still, digits=5)

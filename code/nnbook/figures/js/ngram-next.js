@@ -22,6 +22,8 @@ export default liveFigure((figure, { readings }) => {
   return () => {
     const { tokens, orders } = readings[prompts.indexOf(history.value)];
     const { words, p, own, sources } = orders[order.value - 1];
+    // Early in a sentence there is less context than the order allows.
+    const reach = Math.min(order.value, tokens.length + 1);
     const context = (n) => tokens.slice(tokens.length - n + 1).join(" ");
     words.forEach((word, row) => {
       next.rect([0, row - 0.36], [p[row], row + 0.36], { opacity: 0.35 });
@@ -29,15 +31,15 @@ export default liveFigure((figure, { readings }) => {
       next.text([0, row], word, { anchor: "end", dx: -7, bold: true });
       next.text([p[row], row], fixed(p[row], 3), { anchor: "start", dx: 5, colour: "grey" });
     });
-    sources.forEach((share, n) => {
-      const [row, longest] = [highest - n, n === order.value];
+    sources.slice(0, reach + 1).forEach((share, n) => {
+      const [row, longest] = [highest - n, n === reach];
       const name = ["shared evenly", "no context"][n] ?? `after “${context(n)}”`;
       origin.text([0, row - 0.24], name, { anchor: "start", dx: 4, bold: longest });
       origin.rect([0, row], [share, row + 0.36], { opacity: longest ? 1 : 0.35 });
       origin.text([share, row + 0.18], percent(share), { anchor: "start", dx: 5, colour: "grey" });
     });
-    const kept = sources[order.value];
-    const sees = order.value === 1 ? "no context" : `“${context(order.value)}”`;
+    const kept = sources[reach];
+    const sees = reach === 1 ? "no context" : `“${context(reach)}”`;
     const evidence = kept > 0
       ? `Its counts keep ${percent(kept)} of the probability.`
       : "That never occurred in training, so shorter contexts decide.";
