@@ -61,3 +61,29 @@ def test_the_map_packs_positions_and_offers_only_words_that_it_has():
     packed = np.frombuffer(base64.b64decode(data["runs"][0]["positions"]), "<i2")
     assert (packed / 10_000).tolist() == positions.ravel().tolist()
     assert data["examples"] == ["mother"]
+
+
+def test_a_larger_table_stays_on_the_page():
+    [axes] = figures.lookup(list("abcdefg"), np.ones((7, 6)), "c").figure.axes
+    assert max(cell.get_x() + cell.get_width() for cell in axes.patches) < 7
+
+
+def test_blocks_are_claimed_only_where_training_made_them():
+    words = list("abcd")
+    apart = WordVectors(words, np.eye(4))
+    paired = WordVectors(words, np.eye(2).repeat(2, axis=0))
+    assert "blocks" in figures.similarities({"0": apart, "1": paired}, words).caption
+    assert "blocks" not in figures.similarities({"0": apart, "1": apart}, words).caption
+    assert "blocks" not in figures.similarities({"1": paired}, words).caption
+
+
+def test_the_rule_gets_the_credit_only_if_it_matters():
+    assert "depends on" in figures.analogy_scores({"a": [0.5, 0.1]}).caption
+    assert "depends on" not in figures.analogy_scores({"a": [0.5, 0.5]}).caption
+
+
+def test_each_partner_is_pulled_or_pushed_by_its_own_target():
+    e, u = np.array([1.0, 0]), np.array([[0.0, 1], [1, -1], [0, -1]])
+    data = figures.live_pull_and_push(e, u, list("abcd"), targets=[0, 1, 1]).data
+    assert data["real"] == [False, True, True]
+    assert np.round(data["steps"][-1]["y"]).tolist() == [0, 1, 1]

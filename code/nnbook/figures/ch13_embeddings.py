@@ -32,26 +32,32 @@ __all__ = [
     "window",
 ]
 
-_CELL = 0.42
-
 
 def lookup(words: Sequence[str], E: np.ndarray, chosen: str) -> Picture:
     """A one-hot row times the table gives one of the table's rows."""
+    if len(words) != len(E):
+        raise ValueError(f"There are {len(words)} words, but E has {len(E)} rows.")
+    if chosen not in words:
+        raise ValueError(
+            f"The word {chosen!r} is unknown: choose one of {list(words)}."
+        )
     x = np.array([[word == chosen for word in words]], dtype=float)
-    top = _CELL * len(words) + 0.15
-    middle = top - _CELL * len(words) / 2
+    cell = min(0.42, 4.2 / (len(words) + 2 * E.shape[1]))
+    long, wide = cell * len(words), cell * E.shape[1]
+    table, result = long + 1.82, long + wide + 2.56  # their left edges
+    top, middle = long + 0.15, long / 2 + 0.15
     figure, axes = canvas(top + 0.45)
-    grid(axes, (0.3, middle + _CELL / 2), x, marked=x == 1, cell=_CELL)
-    grid(axes, (3.5, top), E, marked=x.T == 1, cell=_CELL)
-    grid(axes, (5.5, middle + _CELL / 2), x @ E, cell=_CELL)
+    grid(axes, (0.3, middle + cell / 2), x, marked=x == 1, cell=cell)
+    grid(axes, (table, top), E, marked=x.T == 1, cell=cell)
+    grid(axes, (result, middle + cell / 2), x @ E, cell=cell)
     for row, word in enumerate(words):
-        weight = "bold" if word == chosen else "normal"
-        label(axes, 3.42, top - (row + 0.5) * _CELL, word, ha="right", weight=weight)
-    label(axes, 2.3, middle, "×", size=16)
-    label(axes, 5.13, middle, "=", size=16)
-    label(axes, 0.3 + _CELL * len(words) / 2, middle + 0.42, f"one-hot for “{chosen}”")
-    label(axes, 3.5 + _CELL * E.shape[1] / 2, top + 0.22, "table $E$")
-    label(axes, 5.5 + _CELL * E.shape[1] / 2, middle + 0.42, "its embedding")
+        y, weight = top - (row + 0.5) * cell, "bold" if word == chosen else "normal"
+        label(axes, table - 0.08, y, word, ha="right", weight=weight)
+    label(axes, long + 0.62, middle, "×", size=16)
+    label(axes, result - 0.37, middle, "=", size=16)
+    label(axes, 0.3 + long / 2, middle + 0.42, f"one-hot for “{chosen}”")
+    label(axes, table + wide / 2, top + 0.22, "table $E$")
+    label(axes, result + wide / 2, middle + 0.42, "its embedding")
     return Picture(
         figure,
         "The zeros wipe out every row of the table but one, and the 1 copies that row.",
@@ -88,6 +94,10 @@ def window(
     tokens: Sequence[str], centre: int, reach: int, noise: Sequence[str]
 ) -> Picture:
     """One centre word, joined to its real contexts and to some noise words."""
+    if not 0 <= centre < len(tokens):
+        raise ValueError(
+            f"The centre must be a place from 0 to {len(tokens) - 1}, not {centre}."
+        )
     figure, axes = canvas(2.75)
     gap = 6.9 / len(tokens)
     size = (gap - 0.1, 0.4)
@@ -96,30 +106,42 @@ def window(
         colour = INK if i == centre else BLUE if abs(i - centre) <= reach else FAINT
         nodes.append(box(axes, 0.05 + gap * (i + 0.5), 1.6, token, colour, size))
     source = nodes[centre]
-    for i, node in enumerate(nodes):
-        if 0 < abs(i - centre) <= reach:
-            bend = 0.5 * np.sign(centre - i)
-            arrow(axes, (source.x, 1.82), (node.x, 1.82), colour=BLUE, bend=bend)
+    real = [i for i in range(len(tokens)) if 0 < abs(i - centre) <= reach]
+    for i in real:
+        bend = min(0.5, 0.9 / (gap * abs(centre - i))) * np.sign(centre - i)
+        arrow(axes, (source.x, 1.82), (nodes[i].x, 1.82), colour=BLUE, bend=bend)
+    pitch = 6.9 / max(len(noise), 5.3)
+    margin = max(1.9, pitch * len(noise) / 2)
+    middle = float(np.clip(source.x, margin, 7 - margin))
     for i, word in enumerate(noise):
-        x = source.x + 1.3 * (i - (len(noise) - 1) / 2)
-        node = box(axes, x, 0.62, word, ORANGE, (1.05, 0.4))
+        x = middle + pitch * (i - (len(noise) - 1) / 2)
+        node = box(axes, x, 0.62, word, ORANGE, (0.8 * pitch, 0.4))
         arrow(axes, source, node, colour=ORANGE, dashed=True)
-    label(axes, source.x, 2.52, "real pairs, from the window: target 1", color=BLUE)
-    label(axes, source.x, 0.18, "noise pairs, drawn at random: target 0", color=ORANGE)
+    label(axes, middle, 2.52, "real pairs, from the window: target 1", color=BLUE)
+    label(axes, middle, 0.18, "noise pairs, drawn at random: target 0", color=ORANGE)
     return Picture(
         figure,
         f"The centre word is “{tokens[centre]}”. The window then moves on, until every "
         "word of the text has had its turn.",
-        f"A sentence in boxes. Solid arrows join {tokens[centre]} to the {reach} words on "
-        f"each side, and dashed arrows join it to {', '.join(noise)}.",
+        f"A sentence in boxes. Solid arrows join {tokens[centre]} to the {len(real)} "
+        f"words of its window, and dashed arrows join it to {', '.join(noise)}.",
     )
+
+
+def _blocks(cosines: np.ndarray) -> bool:
+    """Are words that stand side by side in the list much more alike than the others?"""
+    beside, apart = cosines.diagonal(1), cosines[np.triu_indices(len(cosines), 2)]
+    return len(apart) > 0 and bool(beside.mean() > apart.mean() + 0.2)
 
 
 def similarities(stages: Mapping[str, WordVectors], words: Sequence[str]) -> Picture:
     """The cosine of every pair of words, in one square for each set of vectors."""
-    figure, panels = subplots(1, len(stages), height=3.7, sharey=True)
-    for axes, (title, vectors) in zip(panels, stages.items(), strict=True):
-        cosines = [[vectors.cosine(a, b) for b in words] for a in words]
+    grids = [
+        np.array([[vectors.cosine(a, b) for b in words] for a in words])
+        for vectors in stages.values()
+    ]
+    figure, [panels] = subplots(1, len(stages), height=3.7, sharey=True, squeeze=False)
+    for axes, title, cosines in zip(panels, stages, grids, strict=True):
         image = axes.imshow(cosines, cmap=SIGNED, vmin=-1, vmax=1)
         axes.set_title(title)
         axes.set_xticks(range(len(words)), words, rotation=90, color=INK)
@@ -127,9 +149,15 @@ def similarities(stages: Mapping[str, WordVectors], words: Sequence[str]) -> Pic
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
     figure.colorbar(image, ax=panels, label="cosine", shrink=0.8, ticks=[-1, 0, 1])
+    if len(grids) != 2 or _blocks(grids[0]) or not _blocks(grids[1]):
+        return Picture(
+            figure,
+            "Each square is the cosine of two words: blue if positive, orange if negative.",
+            f"Square grids of the cosines between {len(words)} words: {', '.join(stages)}.",
+        )
     return Picture(
         figure,
-        "At first each word is like itself and nothing else. After training, words of a "
+        "At first each word is like itself and little else. After training, words of a "
         "kind form blocks along the diagonal.",
         "Two square grids of cosines between words. The first has only a strong diagonal, "
         "and the second has a strong block for each group of related words.",
@@ -153,11 +181,18 @@ def parallelogram(vectors: WordVectors, pairs: Sequence[tuple[str, str]]) -> Pic
     axes.scatter(*points.reshape(-1, 2).T, s=12, color=INK)
     axes.margins(0.2, 0.1)
     axes.set(xticks=[], yticks=[], xlabel="the direction of the average arrow")
+    run, rise = (points[:, 1] - points[:, 0]).T
+    parallel = all(np.abs(rise) < run / 2)
+    opening = "look parallel, but" if parallel else "disagree, although"
     return Picture(
         figure,
-        "The arrows look parallel, but this view was chosen to flatter them: it shows two "
-        "of the 96 dimensions, and one of those is their own average.",
-        "Nearly parallel arrows run from left to right: "
+        f"The arrows {opening} this view was chosen to flatter them: it shows two of the "
+        f"{vectors.width} dimensions, and one of those is their own average.",
+        (
+            "Nearly parallel arrows run from left to right: "
+            if parallel
+            else "Arrows run from "
+        )
         + ", ".join(f"{first} to {second}" for first, second in pairs)
         + ".",
     )
@@ -180,16 +215,21 @@ def analogy_scores(scores: Mapping[str, Sequence[float]]) -> Picture:
     axes.invert_yaxis()
     axes.set(xlim=(0, 100), xlabel="questions answered correctly (%)")
     figure.legend(loc="outside upper center", ncols=2)
+    excluded, allowed = shares.T
     return Picture(
         figure,
-        "Much of the success depends on forbidding the words of the question.",
+        "Much of the success depends on forbidding the words of the question."
+        if allowed.sum() < excluded.sum() / 2
+        else "The score with the words of the question forbidden as answers, and allowed.",
         "Two bars for each kind of analogy. The bar with the given words excluded is the "
-        "longer in every pair.",
+        f"longer in {np.sum(excluded > allowed)} of the {len(scores)} pairs.",
     )
 
 
-def leanings(leaning: Mapping[str, float], usual: Sequence[float]) -> Picture:
-    """How far each word leans to the female side, against the range of ordinary words."""
+def leanings(
+    leaning: Mapping[str, float], usual: Sequence[float], percent: float = 90
+) -> Picture:
+    """How far each word leans to the female side. `usual` spans `percent` of all words."""
     words = sorted(leaning, key=lambda word: leaning[word])
     values = np.array([leaning[word] for word in words])
     figure, axes = subplots(height=1.0 + 0.23 * len(words))
@@ -204,8 +244,8 @@ def leanings(leaning: Mapping[str, float], usual: Sequence[float]) -> Picture:
     )
     return Picture(
         figure,
-        "None of these words names a gender. The shaded band holds the middle 90% of the "
-        "vocabulary, so a bar that ends inside it is unremarkable.",
-        f"One bar for each occupation, from {words[-1]}, furthest to the female side, to "
+        f"The shaded band holds the middle {percent:g}% of the vocabulary, so a bar that "
+        "ends inside it is unremarkable.",
+        f"One bar for each word, from {words[-1]}, furthest to the female side, to "
         f"{words[0]}, furthest to the male side.",
     )

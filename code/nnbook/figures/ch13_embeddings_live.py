@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nnbook.figures.diagram import arrow, label
 from nnbook.figures.live import LiveFigure
@@ -27,45 +28,75 @@ _LANDMARKS = (
 
 
 def descent_on_pairs(
-    e: np.ndarray, u: np.ndarray, rate: float = 0.2, count: int = 30
+    e: np.ndarray,
+    u: np.ndarray,
+    rate: float = 0.2,
+    count: int = 30,
+    targets: ArrayLike = (1, 0),
 ) -> list[dict[str, Any]]:
-    """The state before each step. The rows of u are one real context and one noise word."""
-    t, steps = np.array([1, 0]), []
+    """The state before each step. A row of u has target 1 if it is real, and 0 if noise."""
+    t, steps = np.asarray(targets), []
     for _ in range(count + 1):
         z = u @ e
         loss = binary_cross_entropy_from_logits(z, t).sum()
         steps.append(
             {"vectors": np.vstack([e, u]), "z": z, "y": sigmoid(z), "loss": loss}
         )
-        e_gradient, u_gradient = pair_gradients(e[None], u, t, np.ones((1, 2)))
+        e_gradient, u_gradient = pair_gradients(e[None], u, t, np.ones((1, len(u))))
         e, u = e - rate * e_gradient[0], u - rate * u_gradient
     return steps
 
 
 def live_pull_and_push(
-    e: np.ndarray, u: np.ndarray, names: Sequence[str]
+    e: np.ndarray,
+    u: np.ndarray,
+    names: Sequence[str],
+    targets: ArrayLike = (1, 0),
+    rate: float = 0.2,
 ) -> LiveFigure:
-    """A centre vector, a real context and a noise word, moved by gradient descent."""
-    steps = descent_on_pairs(e, u)
+    """A centre vector and its partners, real and noise, moved by gradient descent."""
+    if e.shape != (2,) or len(names) != 1 + len(u):
+        raise ValueError(
+            "This figure draws vectors of two numbers, and needs a name for e and then "
+            "one for each row of u."
+        )
+    real = np.asarray(targets) == 1
+    colours = [INK, *(BLUE if is_real else ORANGE for is_real in real)]
+    steps = descent_on_pairs(e, u, rate, targets=targets)
     reach = np.ceil(2 * max(np.abs(s["vectors"]).max() for s in steps) + 0.5) / 2
     figure, panels = subplots(1, 2, height=3.4, sharey=True)
     for axes, k in zip(panels, [0, len(steps) - 1], strict=True):
         axes.set(xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
         axes.set_title(f"step {k}")
         for (x, y), name, colour in zip(
-            steps[k]["vectors"], names, [INK, BLUE, ORANGE], strict=True
+            steps[k]["vectors"], names, colours, strict=True
         ):
             arrow(axes, (0, 0), (x, y), colour=colour, width=2, dashed=colour == ORANGE)
             gap, side = (-0.2, "right") if colour == BLUE else (0.12, "left")
             label(axes, x + gap, y, name, color=colour, ha=side)
+    if real.tolist() == [True, False] and steps[-1]["loss"] < min(
+        0.5, steps[0]["loss"]
+    ):
+        caption = (
+            "The centre word and its real context (blue) swing towards each other, while "
+            "the noise word (orange, dashed) is driven the opposite way."
+        )
+    else:
+        caption = (
+            "The centre word, its real contexts (blue) and noise (orange, dashed)."
+        )
     still = Picture(
         figure,
-        "The centre word and its real context (blue) swing towards each other, while the "
-        "noise word (orange, dashed) is driven the opposite way.",
-        f"Arrows for {', '.join(names)}. After training the first two point roughly the "
-        "same way and the third points away from them.",
+        caption,
+        f"Arrows for {', '.join(names)}, before and after training. The loss goes from "
+        f"{steps[0]['loss']:.2f} to {steps[-1]['loss']:.2f}.",
     )
-    data = {"names": list(names), "steps": steps, "limits": [-reach, reach]}
+    data = {
+        "names": list(names),
+        "real": real,
+        "steps": steps,
+        "limits": [-reach, reach],
+    }
     return LiveFigure("pull-and-push", data, still)
 
 
@@ -85,8 +116,7 @@ def live_word_map(runs: Mapping[str, tuple[WordVectors, np.ndarray]]) -> LiveFig
         figure,
         "Each dot is a word, placed close to its neighbours where the page allows. The "
         "axes and the long distances mean nothing.",
-        "A cloud of several thousand dots with denser patches, and a few words written "
-        "where they lie.",
+        f"A cloud of {len(vectors):,} dots, and a few words written where they lie.",
     )
     data = {
         "runs": [_packed_run(name, *run) for name, run in runs.items()],

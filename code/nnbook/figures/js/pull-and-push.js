@@ -1,25 +1,25 @@
-// Gradient descent on one real pair and one noise pair. Python has computed every step.
+// Gradient descent on real pairs and noise pairs. Python has computed every step.
 import { fixed } from "./dom.js";
 import { liveFigure } from "./kit.js";
 
-// The first two arrows end up side by side, so their names go on opposite sides.
-const ROLES = [
-  { colour: "ink", anchor: "start", dx: 9 },
-  { colour: "blue", anchor: "end", dx: -12 },
-  { colour: "orange", anchor: "start", dx: 9, dashed: true },
-];
+// A centre and its context end up side by side, so their names go on opposite sides.
+const CENTRE = { colour: "ink", anchor: "start", dx: 9 };
+const CONTEXT = { colour: "blue", anchor: "end", dx: -12 };
+const NOISE = { colour: "orange", anchor: "start", dx: 9, dashed: true };
 
-export default liveFigure((figure, { names, steps, limits }) => {
+export default liveFigure((figure, { names, real, steps, limits }) => {
+  const roles = [CENTRE, ...real.map((isReal) => (isReal ? CONTEXT : NOISE))];
+  const partners = names.slice(1);
   const plane = figure.panel({
-    label: "Three word vectors", width: 340, height: 332, x: limits, y: limits,
+    label: "The word vectors", width: 340, height: 332, x: limits, y: limits,
     xLabel: "first entry", yLabel: "second entry",
   });
-  const fill = figure.table("The two pairs");
+  const fill = figure.table("The pairs");
   const step = figure.stepper({ last: steps.length - 1, interval: 200 });
 
   return () => {
     const { vectors, z, y, loss } = steps[step.value];
-    ROLES.forEach(({ colour, dashed, anchor, dx }, i) => {
+    roles.forEach(({ colour, dashed, anchor, dx }, i) => {
       const trail = steps.slice(0, step.value + 1).map((earlier) => earlier.vectors[i]);
       for (const point of trail.slice(0, -1)) plane.dot(point, { colour, radius: 2, opacity: 0.5, width: 0 });
       plane.arrow([0, 0], vectors[i], { colour, dashed, width: 2.5 });
@@ -27,12 +27,11 @@ export default liveFigure((figure, { names, steps, limits }) => {
     });
     fill([
       ["with", "t", "score z", "y"],
-      [names[1], 1, fixed(z[0]), fixed(y[0], 3)],
-      [names[2], 0, fixed(z[1]), fixed(y[1], 3)],
+      ...partners.map((name, j) => [name, Number(real[j]), fixed(z[j]), fixed(y[j], 3)]),
     ]);
+    const chances = partners.map((name, j) => `${fixed(y[j])} with “${name}”`);
     figure.say(
-      `Step ${step.value}: the loss is ${fixed(loss, 3)}. The pair with “${names[1]}” looks real ` +
-        `with probability ${fixed(y[0])}, and the pair with “${names[2]}” with probability ${fixed(y[1])}.`,
+      `Step ${step.value}: the loss is ${fixed(loss, 3)}. The pair looks real with probability ${chances.join(", and ")}.`,
       { loss, y },
     );
   };
