@@ -69,3 +69,32 @@ def test_each_text_has_its_own_panel_of_starts():
     picture = figures.by_start({"small": {"a": 9, "b": 7}, "large": {"a": 4, "b": 5}})
     widths = [[bar.get_width() for bar in axes.patches] for axes in picture.figure.axes]
     assert widths == [[9, 7], [4, 5]] and "b on small and a on large" in picture.alt
+
+
+def test_a_short_text_opens_at_its_last_token_and_an_empty_one_is_refused(
+    corpus, ngram
+):
+    network = FeedforwardLM(corpus.vocabulary, np.random.default_rng(0), width=8)
+    assert figures.live_window(["We can"], corpus, network, ngram).data["start"] == 1
+    with pytest.raises(ValueError, match="at least one word"):
+        figures.live_window([TEXT, " "], corpus, network, ngram)
+
+
+def test_the_captions_follow_the_results():
+    lengths, (new, old) = np.array([1, 2]), np.log([[0.5, 0.1], [0.1, 0.5]])
+    assert "network wins" in figures.by_familiarity(lengths, new, old).caption
+    assert "network wins" not in figures.by_familiarity(lengths, old, new).caption
+    shares = [0, 0.4, 0.6, 1]
+    assert "sags" in figures.mixture(shares, [62, 52.5, 52, 60]).caption
+    assert "the best is 0." in figures.mixture(shares, [62, 70, 80, 99]).caption
+
+
+@pytest.mark.slow
+def test_a_ruined_model_is_still_drawn():
+    ruined = History(train_loss=[50, 900], validation_loss=[300, 2000])
+    for picture in [
+        figures.training_curve(ruined, 62),
+        figures.by_familiarity(np.array([1, 2]), np.array([-900, -300]), -np.ones(2)),
+        figures.mixture([0, 0.5, 1], [62, 120, np.inf]),
+    ]:
+        assert picture.png and picture.figure.axes[0].get_yscale() == "log"

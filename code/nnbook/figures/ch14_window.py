@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.ticker import NullLocator
+from numpy.typing import ArrayLike
 
 from nnbook.figures.ch14_window_live import live_window
 from nnbook.figures.diagram import HIDDEN, INPUT, OUTPUT, arrow, box, canvas, label
@@ -20,6 +21,20 @@ __all__ = [
     "mixture",
     "training_curve",
 ]
+
+_TALLEST = (
+    1e12  # a ruined model's perplexity may be too large to draw, or even to store
+)
+
+
+def _perplexities(losses: Sequence[float]) -> np.ndarray:
+    with np.errstate(over="ignore"):
+        return np.exp(losses)
+
+
+def _written(perplexity: float) -> str:
+    style = ".1f" if perplexity < 10 else ",.0f" if perplexity < 1e6 else ".0e"
+    return format(perplexity, style)
 
 
 def architecture() -> Picture:
@@ -64,20 +79,31 @@ def architecture() -> Picture:
 
 def training_curve(history: History, baseline: float) -> Picture:
     """Perplexity after each epoch, against the n-gram's validation perplexity."""
+    if not history.epochs:
+        raise ValueError("Training stopped in its first epoch, so there is no curve.")
     figure, axes = subplots(height=3.0)
     epochs = np.arange(history.epochs) + 1
-    axes.plot(epochs, np.exp(history.validation_loss), "o-", label="validation")
-    axes.plot(epochs, np.exp(history.train_loss), "s--", label="training")
+    validation = _perplexities(history.validation_loss)
+    training = _perplexities(history.train_loss)
+    axes.plot(epochs, validation.clip(max=_TALLEST), "o-", label="validation")
+    axes.plot(epochs, training.clip(max=_TALLEST), "s--", label="training")
     axes.axhline(baseline, color=INK, ls=":", lw=1.5, label="Kneser-Ney, validation")
     axes.set(xlabel="epoch", ylabel="perplexity", xticks=epochs)
+    if max(*training, *validation) > 20 * baseline:
+        axes.set_yscale("log")
     axes.legend()
+    caption = (
+        "The training figure is taken during each epoch, with dropout on, and the "
+        "validation figure at its end."
+    )
+    if training[0] > validation[0]:
+        caption += " That is why training starts out looking worse."
     return Picture(
         figure,
-        "The training figure is taken during each epoch, with dropout on, and the "
-        "validation figure at its end. That is why training starts out looking worse.",
-        "Two falling curves of perplexity against epoch. The validation curve ends at "
-        f"{np.exp(history.validation_loss[-1]):.0f}, and a level line marks Kneser-Ney's "
-        f"{baseline:.0f}.",
+        caption,
+        "Two curves of perplexity against epoch. The validation curve goes from "
+        f"{_written(validation[0])} to {_written(validation[-1])}, and a level line marks "
+        f"Kneser-Ney's {baseline:.0f}.",
     )
 
 
@@ -87,16 +113,19 @@ def by_familiarity(
     """Each model's perplexity on the tokens of each length of match, from log probabilities."""
     figure, axes = subplots(height=3.3)
     groups = np.unique(lengths)
-    for name, log_p, shift, colour, hatch in [
-        ("network", network, -0.2, BLUE, ""),
-        ("Kneser-Ney", ngram, 0.2, ORANGE, "//"),
+    ours, theirs = (
+        _perplexities([-log_p[lengths == n].mean() for n in groups])
+        for log_p in (network, ngram)
+    )
+    for name, values, shift, colour, hatch in [
+        ("network", ours, -0.2, BLUE, ""),
+        ("Kneser-Ney", theirs, 0.2, ORANGE, "//"),
     ]:
-        values = [np.exp(-log_p[lengths == n].mean()) for n in groups]
+        heights = values.clip(max=_TALLEST)
         bars = axes.bar(
-            groups + shift, values, 0.4, color=colour, hatch=hatch, label=name, ec="w"
+            groups + shift, heights, 0.4, color=colour, hatch=hatch, label=name, ec="w"
         )
-        texts = [f"{v:,.0f}" if v >= 10 else f"{v:.1f}" for v in values]
-        axes.bar_label(bars, texts, size=10, padding=2)
+        axes.bar_label(bars, list(map(_written, values)), size=10, padding=2)
     axes.set_xticks(groups, [f"{n}\n({np.mean(lengths == n):.0%})" for n in groups])
     axes.set(yscale="log", ylabel="perplexity (log scale)")
     axes.set_xlabel("length of the longest run seen in training (share of tokens)")
@@ -104,32 +133,49 @@ def by_familiarity(
     axes.yaxis.set_major_formatter("{x:,.0f}")
     axes.yaxis.set_minor_locator(NullLocator())
     axes.legend()
+    won, lost = groups[ours < theirs], groups[ours > theirs]
+    caption = "Shorter bars are better."
+    if len(won) and len(lost) and won.max() < lost.min():
+        caption += (
+            " The network wins where the wording is new, and the counts win where it is "
+            "familiar."
+        )
+    wins, losses = (", ".join(map(str, each)) or "none" for each in (won, lost))
     return Picture(
         figure,
-        "Shorter bars are better. The network wins where the wording is new, and the "
-        "counts win where it is familiar.",
-        "Five pairs of bars. The network has the lower perplexity for runs of one or two "
-        "tokens, and Kneser-Ney for runs of three, four or five.",
+        caption,
+        "A pair of bars for each length of run. Lengths at which the network has the "
+        f"lower perplexity: {wins}. Lengths at which Kneser-Ney has: {losses}.",
     )
 
 
-def mixture(shares: np.ndarray, perplexities: Sequence[float]) -> Picture:
-    """Perplexity against the network's share, from none of the mixture to all of it."""
+def mixture(shares: ArrayLike, perplexities: Sequence[float]) -> Picture:
+    """Perplexity against the network's share of the mixture."""
+    order = np.argsort(shares)
+    x, y = np.asarray(shares)[order], np.asarray(perplexities)[order]
     figure, axes = subplots(height=2.8)
-    axes.plot(shares, perplexities, "o-")
-    for end, name, side, shift in [
+    heights = y.clip(max=_TALLEST)
+    axes.plot(x, heights, "o-")
+    for share, name, side, shift in [
         (0, "Kneser-Ney alone", "left", 10),
-        (-1, "network alone", "right", -10),
+        (1, "network alone", "right", -10),
     ]:
-        place = shares[end], perplexities[end]
-        axes.annotate(name, place, (shift, -3), textcoords="offset points", ha=side)
+        for height in heights[x == share]:
+            place = share, height
+            axes.annotate(name, place, (shift, -3), textcoords="offset points", ha=side)
     axes.set(xlabel="the network's share, λ", ylabel="validation perplexity")
+    if y.max() > 20 * y.min():
+        axes.set_yscale("log")
+    sags = y.min() < 0.9 * min(y[0], y[-1]) and np.sum(y < 1.02 * y.min()) > 1
     return Picture(
         figure,
         "The curve sags far below both of its ends, and its bottom is flat: the exact "
-        "share hardly matters.",
-        f"A U-shaped curve of perplexity. It starts at {perplexities[0]:.0f}, falls to "
-        f"{min(perplexities):.0f} near the middle and rises to {perplexities[-1]:.0f}.",
+        "share hardly matters."
+        if sags
+        else f"Lower is better. Of the shares tried, the best is {x[y.argmin()]:g}.",
+        f"A curve of perplexity. It starts at {_written(y[0])} and ends at "
+        f"{_written(y[-1])}, and its lowest point is {_written(y.min())}, at a share of "
+        f"{x[y.argmin()]:g}.",
     )
 
 
@@ -144,8 +190,8 @@ def by_context(network: Mapping[int, float], ngram: Mapping[int, float]) -> Pict
     ends = [f"{v[min(v)]:.0f} to {v[max(v)]:.0f}" for v in (network, ngram)]
     return Picture(
         figure,
-        "Compare the shapes of the curves. These networks had half the training of "
-        "our main model, so their heights understate what they can do.",
+        "Compare the shapes of the curves. These networks had half of the recipe's "
+        "training, so their heights understate what they can do.",
         "Perplexity against the length of the context. From the shortest to the longest, "
         f"the network goes from {ends[0]} and Kneser-Ney from {ends[1]}.",
     )
@@ -153,7 +199,9 @@ def by_context(network: Mapping[int, float], ngram: Mapping[int, float]) -> Pict
 
 def by_start(results: Mapping[str, Mapping[str, float]]) -> Picture:
     """One panel for each training text, with a bar for each way to get the embeddings."""
-    figure, panels = subplots(1, len(results), height=2.6, sharex=True, sharey=True)
+    figure, [panels] = subplots(
+        1, len(results), height=2.6, sharex=True, sharey=True, squeeze=False
+    )
     for axes, (title, scores) in zip(panels, results.items(), strict=True):
         colours = [BLUE if "pretrained" in start else GREY for start in scores]
         bars = axes.barh(list(scores), list(scores.values()), color=colours)

@@ -40,6 +40,10 @@ def live_window(
     start: int = 4,
 ) -> LiveFigure:
     """Both models predict each token of each text. It opens at token `start` of the first."""
+    encoded = [corpus.encode(text, report_unknown=True) for text in texts]
+    if not texts or not all(map(len, encoded)):
+        raise ValueError("Give one or more texts, each with at least one word.")
+    start = min(start, len(encoded[0]) - 1)
     padding = corpus.vocabulary.decode([network.end] * network.context)
     readings: list[dict[str, Any]] = [
         {
@@ -48,11 +52,11 @@ def live_window(
             "reach": ngram_reach(ids, ngram),
             "models": [predictions(model, ids) for model in (network, ngram)],
         }
-        for text, ids in zip(texts, map(corpus.encode, texts), strict=True)
+        for text, ids in zip(texts, encoded, strict=True)
     ]
     window = " ".join(readings[0]["tokens"][start : start + network.context])
     figure, panels = subplots(1, 2, height=2.5, sharex=True)
-    figure.suptitle(f"{window} …")
+    figure.suptitle(f"{window} …", parse_math=False)
     for axes, name, colour, steps in zip(
         panels,
         ["network", "Kneser-Ney"],
