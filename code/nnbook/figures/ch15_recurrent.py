@@ -45,18 +45,23 @@ def one_step() -> Picture:
 
 
 def unrolled(tokens: Sequence[str]) -> Picture:
-    """The language model over five tokens: four are read, and four are predicted."""
+    """The language model over some tokens: all but the last are read."""
+    steps = len(tokens) - 1
+    if steps < 1:
+        raise ValueError("Give at least two tokens: one to read, and one to predict.")
     figure, axes = canvas(3.9)
-    state = box(axes, 0.45, 1.9, r"$\mathbf{h}_0$", GREY, (0.6, 0.45))
+    pitch = 5.8 / max(steps, 4)
+    size = (0.48 * pitch, 0.42)
+    state = box(axes, 0.45, 1.9, r"$\mathbf{h}_0$", GREY, size)
     for t, (token, target) in enumerate(pairwise(tokens), start=1):
-        x, size = 0.3 + 1.48 * t, (0.7, 0.42)
-        embedding = box(axes, x, 0.85, rf"$\mathbf{{x}}_{t}$", INPUT, size)
-        old, state = state, box(axes, x, 1.9, rf"$\mathbf{{h}}_{t}$", HIDDEN, size)
-        output = box(axes, x, 2.95, rf"$\mathbf{{y}}_{t}$", OUTPUT, size)
+        x = 0.45 + pitch * t
+        embedding = box(axes, x, 0.85, rf"$\mathbf{{x}}_{{{t}}}$", INPUT, size)
+        old, state = state, box(axes, x, 1.9, rf"$\mathbf{{h}}_{{{t}}}$", HIDDEN, size)
+        output = box(axes, x, 2.95, rf"$\mathbf{{y}}_{{{t}}}$", OUTPUT, size)
         for start, end, name, place in [
             (embedding, state, "$W$", (x + 0.17, 1.35)),
             (state, output, "$O$", (x + 0.17, 2.4)),
-            (old, state, "$U$", (x - 0.75, 2.06)),
+            (old, state, "$U$", (x - pitch / 2, 2.06)),
         ]:
             arrow(axes, start, end)
             label(axes, *place, name)
@@ -68,10 +73,10 @@ def unrolled(tokens: Sequence[str]) -> Picture:
     label(axes, 0.5, 3.68, "predicts", color=GREY)
     return Picture(
         figure,
-        "The network unrolled over four steps. Every column uses the same three matrices, "
-        "and each column's target is the next column's input.",
-        f"Four columns read the words '{' '.join(tokens[:-1])}'. In each, an input feeds a "
-        "state and the state feeds an output. Arrows join the states from left to right.",
+        "The network unrolled in time. Every column uses the same three matrices, and "
+        "each column's target is the next column's input.",
+        f"A column for each of the words '{' '.join(tokens[:-1])}'. In each, an input feeds "
+        "a state and the state feeds an output. Arrows join the states from left to right.",
     )
 
 
@@ -133,17 +138,29 @@ def truncation() -> Picture:
 def memory(perplexities: Mapping[int, float], unlimited: float) -> Picture:
     """Perplexity against the number of tokens that the model was allowed to read."""
     figure, axes = subplots(height=2.8)
-    axes.plot(list(perplexities), list(perplexities.values()), marker="o")
+    ks = sorted(perplexities)
+    values = [perplexities[k] for k in ks]
+    axes.plot(ks, values, marker="o")
     axes.axhline(unlimited, color=GREY, linestyle="--", linewidth=1.4)
-    axes.text(1, unlimited + 0.5, "all the earlier text", color=GREY)
+    axes.annotate(
+        "all the earlier text",
+        (ks[0], unlimited),
+        (0, 4),
+        textcoords="offset points",
+        color=GREY,
+    )
     axes.set_xscale("log", base=2)
-    axes.set_xticks(list(perplexities), map(str, perplexities))
+    axes.set_xticks(ks, map(str, ks))
     axes.set(xlabel="tokens read before predicting", ylabel="validation perplexity")
+    caption = "One trained model, with its history cut short."
+    near = min((perplexities[k] for k in ks if k <= 4), default=np.inf)
+    if values[0] > unlimited and near < (values[0] + unlimited) / 2:
+        caption += " The nearest tokens do most of the work."
     return Picture(
         figure,
-        "One trained model, with its history cut short. The nearest tokens do most of the work.",
-        "Perplexity falls steeply from one token of history to two, and then levels off "
-        "towards a dashed line that marks unlimited history.",
+        caption,
+        f"Perplexity against the tokens of history, from {ks[0]} to {ks[-1]}, with a dashed "
+        "line that marks unlimited history.",
     )
 
 
@@ -160,33 +177,44 @@ def gradients(curves: Mapping[str, np.ndarray], caption: str, alt: str) -> Pictu
 
 def random_gradients(curves: Mapping[float, np.ndarray]) -> Picture:
     """`gradients` for random layers, by the scale of their recurrent weights."""
+    ends = (f"{lengths[-1]:.0e} at scale {scale}" for scale, lengths in curves.items())
     return gradients(
         {f"scale {scale}": lengths for scale, lengths in curves.items()},
         "On this logarithmic axis a straight line means the same factor at every step.",
-        "Nearly straight lines fan out from 1. Those for small weights fall by many powers "
-        "of ten, and the one for the largest weights climbs.",
+        f"A line for each scale of the weights starts from 1. They end at {', '.join(ends)}.",
     )
 
 
-def cliff(cost: Callable[[float], float], clipped: Sequence[float]) -> Picture:
-    """The cost of one unit against its bias, and the path of clipped descent."""
-    biases = np.concatenate([np.linspace(-0.3, 0.3, 61), np.linspace(-0.01, 0.01, 41)])
-    biases.sort()
+def cliff(
+    cost: Callable[[float], float], clipped: Sequence[float], leap: float = np.inf
+) -> Picture:
+    """The cost of one unit against its bias, and the path of clipped descent.
+
+    `leap` is the bias after one step without clipping.
+    """
+    reach = max(0.3, 1.1 * np.abs(clipped).max())
+    biases = np.sort([*np.linspace(-reach, reach, 61), *np.linspace(-0.01, 0.01, 41)])
+    curve, path = [cost(b) for b in biases], [cost(b) for b in clipped]
     figure, axes = subplots(height=3.0)
-    axes.plot(biases, [cost(b) for b in biases], color=GREY)
-    start = clipped[0], cost(clipped[0])
-    axes.plot(clipped[1:], [cost(b) for b in clipped[1:]], "o", color=BLUE, ms=5)
+    axes.plot(biases, curve, color=GREY)
+    axes.plot(clipped[1:], path[1:], "o", color=BLUE, ms=5, label="clipped")
+    start, escapes = (clipped[0], path[0]), abs(leap) > reach
     axes.plot(*start, "o", color=INK, markerfacecolor="white", ms=9, zorder=5)
-    arrow(axes, start, (clipped[1], cost(clipped[1]) + 0.03), colour=BLUE, bend=-0.2)
-    arrow(axes, start, (0.31, start[1]), colour=ORANGE, dashed=True)
-    axes.text(0.1, 0.25, "clipped", color=BLUE)
-    axes.text(
-        0.31, start[1] + 0.1, "unclipped: far off the page", color=ORANGE, ha="right"
-    )
+    arrow(axes, start, (clipped[1], path[1]), colour=BLUE, bend=-0.2)
+    landing = (np.sign(leap) * reach, path[0]) if escapes else (leap, cost(leap))
+    arrow(axes, start, landing, colour=ORANGE, dashed=True)
+    name = "unclipped: off the page" if escapes else "unclipped"
+    axes.plot([], [], "--", color=ORANGE, linewidth=1.3, label=name)
     axes.set(xlabel="bias", ylabel="cost")
+    axes.legend()
+    absurd = abs(leap) > 10 * reach and cost(np.sign(leap) * 0.001) < path[0]
     return Picture(
         figure,
-        "Partway down a cliff, the gradient gives the right direction and an absurd distance.",
-        "The cost drops almost vertically where the bias is zero. From a point on the drop, "
-        "one arrow leaves the plot and a short one lands near the minimum.",
+        "Partway down a cliff, the gradient gives the right direction and an absurd distance."
+        if absurd
+        else "The arrows are the first step with clipping and without, and the dots the "
+        "rest of the clipped descent.",
+        f"The cost against the bias. From a cost of {path[0]:.2f}, the unclipped arrow "
+        f"{'leaves' if escapes else 'stays in'} the plot, and clipped steps end at a cost "
+        f"of {path[-1]:.2f}.",
     )

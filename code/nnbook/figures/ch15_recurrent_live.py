@@ -40,7 +40,7 @@ def predict(model: RecurrentLM, history: np.ndarray, target: int) -> dict[str, A
         "state": np.rint(10 * h.data[0]).astype(int),
         "probability": p[target],
         "likeliest": list(zip(model.vocabulary.decode(best), p[best], strict=True)),
-        "gradients": lengths / lengths.max(),
+        "gradients": lengths / (lengths.max() or 1),  # saturated units pass none
     }
 
 
@@ -61,9 +61,12 @@ def live_unrolling(
     """A simple recurrent model of one layer reads each sentence, token by token."""
     if (model.settings["cell"], model.settings["layers"]) != ("rnn", 1):
         raise ValueError("This figure draws a model with cell='rnn' and one layer.")
+    encoded = [corpus.encode(sentence, report_unknown=True) for sentence in sentences]
+    if not sentences or not all(map(len, encoded)):
+        raise ValueError("Give one or more sentences, each with at least one word.")
     readings = [
-        {"sentence": sentence, **reading(model, corpus.encode(sentence))}
-        for sentence in sentences
+        {"sentence": sentence, **reading(model, ids)}
+        for sentence, ids in zip(sentences, encoded, strict=True)
     ]
     tokens, steps = readings[0]["tokens"], readings[0]["carried"]
     figure, (states, bars) = subplots(
@@ -80,7 +83,8 @@ def live_unrolling(
         figure,
         "The state after each token, blue where a unit is positive and orange where it is "
         "negative, and the probability that the model gives to the token that comes next.",
-        f"The states and predictions of a recurrent model as it reads: {sentences[0]}",
+        "The states and predictions of a recurrent model as it reads: "
+        + corpus.decode(encoded[0]),
     )
     return LiveFigure("unrolling", {"readings": readings}, still, digits=3)
 

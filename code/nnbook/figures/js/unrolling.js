@@ -2,27 +2,30 @@
 import { fixed } from "./dom.js";
 import { liveFigure } from "./kit.js";
 
-const [COLUMNS, PITCH, SIDE, ACROSS] = [4, 92, 7, 8];
+const [COLUMNS, PITCH, GRID_WIDTH] = [4, 92, 56];
 const VIEWS = ["likeliest next tokens", "gradient at each input"];
 
 export default liveFigure((figure, { readings }) => {
   const sheet = figure.panel({ label: "The latest steps of the unrolled network", width: COLUMNS * PITCH, height: 270 });
   const bars = figure.panel({ label: "Bars for the current step", width: 300, height: 270 });
+  // However many units there are, their grid is about half as tall again as it is wide.
+  const across = Math.ceil(Math.sqrt((2 * readings[0].carried[0].state.length) / 3));
+  const side = GRID_WIDTH / across;
   const sentences = readings.map(({ sentence }) => sentence);
   const chosen = () => readings[sentences.indexOf(menu.value)];
   const lastOf = ({ carried }) => carried.length - 1;
   const menu = figure.choice({ label: "sentence", options: sentences, onChange: () => step.restart(lastOf(chosen())) });
   const view = figure.choice({ label: "bars show", options: VIEWS });
   const wipe = figure.toggle({ label: "wipe the state" });
-  const step = figure.stepper({ label: "step", last: lastOf(readings[0]), value: 3, interval: 1100, format: (t) => String(t + 1) });
+  const step = figure.stepper({ label: "step", last: lastOf(readings[0]), value: Math.min(3, lastOf(readings[0])), interval: 1100, format: (t) => String(t + 1) });
 
   function column(x, { state, probability }, token, target, current) {
-    const [left, top, height] = [x - (ACROSS * SIDE) / 2, 105, Math.ceil(state.length / ACROSS) * SIDE];
+    const [left, top, height] = [x - GRID_WIDTH / 2, 105, Math.ceil(state.length / across) * side];
     state.forEach((tenths, unit) => {
-      const [a, b] = [left + (unit % ACROSS) * SIDE, top + Math.floor(unit / ACROSS) * SIDE];
-      sheet.rect([a, b], [a + SIDE, b + SIDE], { colour: tenths > 0 ? "blue" : "orange", opacity: Math.abs(tenths) / 10 });
+      const [a, b] = [left + (unit % across) * side, top + Math.floor(unit / across) * side];
+      sheet.rect([a, b], [a + side, b + side], { colour: tenths > 0 ? "blue" : "orange", opacity: Math.abs(tenths) / 10 });
     });
-    sheet.rect([left, top], [left + ACROSS * SIDE, top + height], {
+    sheet.rect([left, top], [left + GRID_WIDTH, top + height], {
       colour: "none", outline: current ? "ink" : "grey", width: current ? 2.5 : 1,
     });
     sheet.arrow([x, 226], [x, top + height + 4], { colour: "green" });
@@ -50,7 +53,7 @@ export default liveFigure((figure, { readings }) => {
     sheet.text([sheet.width / 2, 12], "next token, and its probability", { bold: true });
     sheet.text([sheet.width / 2, 260], "token read", { colour: "grey" });
     for (let t = first; t <= now; t++) {
-      const [x, half] = [(t - first + 0.5) * PITCH, (ACROSS * SIDE) / 2 + 2];
+      const [x, half] = [(t - first + 0.5) * PITCH, GRID_WIDTH / 2 + 2];
       column(x, steps[t], tokens[t], tokens[t + 1], t === now);
       if (t && !wipe.value) sheet.arrow([x - PITCH + half, 147], [x - half, 147], { colour: "blue" });
     }
