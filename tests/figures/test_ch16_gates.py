@@ -38,3 +38,13 @@ def test_the_live_figure_takes_its_rows_and_the_cell_before_them():
     (unit,) = live_gates(["a", "b"], trace, 2, {"slow": 1}).data["units"]
     assert unit["cell"] == [0.5, 0.7] and unit["start"] == 0.3
     assert live_gates(["a"], trace, 0, {"slow": 1}).data["units"][0]["start"] == 0
+
+
+def test_the_captions_follow_the_results():
+    lost, kept = ({"GRU, bias 0": np.array([1, end])} for end in (1e-6, 0.5))
+    assert "lose the gradient" in figures.gradient_reach(lost).caption
+    assert "lose the gradient" not in figures.gradient_reach(kept).caption
+    stored = long_range.load()
+    assert "start open" in figures.every_seed(stored).caption
+    for gap, scores in stored.items():
+        assert "start open" not in figures.every_seed({gap: scores}).caption

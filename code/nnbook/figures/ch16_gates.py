@@ -1,6 +1,8 @@
 """Pictures for chapter 16: the two gated cells, the recall task and the ladder."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import cycle
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -13,6 +15,11 @@ from nnbook.nn.recall import KEYS
 from nnbook.runs.ladder import KNESER_NEY, Ladder
 
 _LOOKS = {"RNN": (ORANGE, "s"), "GRU": (GREEN, "^"), "LSTM": (BLUE, "o")}
+
+
+def _look(name: str) -> tuple[str, str]:
+    """The colour and marker for a name such as "GRU, bias 3"."""
+    return _LOOKS.get(name.split(",")[0], (GREY, "D"))
 
 
 def _operation(axes: Axes, x: float, y: float, sign: str) -> Node:
@@ -111,35 +118,49 @@ def gru_diagram() -> Picture:
 def gradient_reach(lengths: Mapping[str, np.ndarray]) -> Picture:
     """The gradient at each distance from the end, as a share of that at the last input."""
     figure, axes = subplots(height=3.2)
+    dashes = defaultdict[str, Iterator[str]](lambda: cycle(["-", "-.", ":"]))
     for name, values in lengths.items():
-        colour, marker = _LOOKS[name.split(",")[0]]
+        colour, marker = _look(name)
         axes.semilogy(
             values / values[0],
             color=colour,
             marker=marker,
             markevery=5,
-            linestyle="--" if name.endswith("bias 0") else "-",
+            linestyle="--" if name.endswith("bias 0") else next(dashes[colour]),
             label=name,
         )
     axes.set(xlabel="steps back from the end", ylabel="relative length of gradient")
     axes.grid(axis="y")
     axes.legend(loc="lower left", handlelength=3.5)
+    left = {name: values[-1] / values[0] for name, values in lengths.items()}
+    half_shut = [share for name, share in left.items() if name.endswith("bias 0")]
+    caption = (
+        "Before any training. On this scale a straight line means the same factor at every "
+        "step."
+    )
+    if half_shut and max(half_shut) < 0.001:
+        caption += " Gates that start half shut (dashed) lose the gradient too."
     return Picture(
         figure,
-        "Before any training. On this scale a straight line means the same factor at every "
-        "step. Gates that start half shut (dashed) lose the gradient too.",
-        "Five curves on a logarithmic scale. The simple RNN and the gated layers with bias 0 "
-        "fall steeply, and the gated layers with bias 3 stay nearly level.",
+        caption,
+        "Curves on a logarithmic scale. The share of the gradient left at the key is: "
+        + "; ".join(f"{share:.0e} for {name}" for name, share in left.items()),
     )
 
 
 def every_seed(accuracies: Mapping[int, Mapping[str, np.ndarray]]) -> Picture:
     """One mark for each run, in a panel for each gap."""
-    names = list(accuracies[min(accuracies)])
-    figure, panels = subplots(1, len(accuracies), height=3.3, sharey=True)
+    names = [
+        name
+        for name in accuracies[min(accuracies)]
+        if all(name in scores for scores in accuracies.values())
+    ]
+    figure, [panels] = subplots(
+        1, len(accuracies), height=3.3, sharey=True, squeeze=False
+    )
     for axes, (gap, scores) in zip(panels, accuracies.items(), strict=True):
         for row, name in enumerate(names):
-            colour, marker = _LOOKS[name.split(",")[0]]
+            colour, marker = _look(name)
             spread = np.linspace(-0.3, 0.3, len(scores[name]))
             axes.scatter(
                 scores[name], row + spread, 34, colour, marker=marker, edgecolor="white"
@@ -150,12 +171,26 @@ def every_seed(accuracies: Mapping[int, Mapping[str, np.ndarray]]) -> Picture:
         axes.grid(axis="y")
     panels[0].set_yticks(range(len(names)), names, color=INK)
     panels[0].invert_yaxis()
+    passes = {
+        gap: [name for name in names if scores[name].max() > 0.9]
+        for gap, scores in accuracies.items()
+    }
+    caption = "Each mark is one run from its own seed, and the dotted line is guessing."
+    start_open = [
+        name for name in names if "bias" in name and not name.endswith("bias 0")
+    ]
+    if start_open and start_open == passes[max(passes)] != names:
+        caption += (
+            " Of these models, only those whose gates start open cross the long gap."
+        )
     return Picture(
         figure,
-        "Each mark is one run from its own seed, and the dotted line is guessing. Of these "
-        "five models, only those whose gates start open cross the long gap.",
-        "Accuracies of five models from five seeds. Across the short gap all the runs "
-        "succeed. Across the long one, the successes belong to the gated layers with bias 3.",
+        caption,
+        "The accuracy of each run, by model and gap. "
+        + " ".join(
+            f"Models with a run above 90% at a gap of {gap}: {'; '.join(passed) or 'none'}."
+            for gap, passed in passes.items()
+        ),
     )
 
 

@@ -21,6 +21,10 @@ def live_gates(
 
     The trace has an array of shape (steps, units) for each gate and value.
     """
+    if not tokens or not 0 <= first <= len(trace["cell"]) - len(tokens):
+        raise ValueError(
+            f"Choose a passage within the {len(trace['cell']):,} tokens that were read."
+        )
     rows = slice(first, first + len(tokens))
     shown = [
         {
