@@ -1,6 +1,7 @@
 """Answers on their way between the website's file and a working copy."""
 
 import json
+import os
 from pathlib import Path
 
 import nbformat
@@ -123,7 +124,7 @@ def test_a_version_1_file_comes_in_once_with_nothing_claimed(copy):
     chapter = Chapter(copy / UNIT)
     nbformat.validate(chapter.notebook)
     for words in ("answer = -1/2", "answer = 'c'", "from the file", "# set aside"):
-        assert not chapter.cell(words).outputs
+        assert not chapter.cell(words).get("outputs")
     before = snapshot(copy)
     assert bring_in(copy, VERSION_1).moved == 0 and snapshot(copy) == before
 
@@ -160,7 +161,7 @@ def test_the_starters_of_an_old_copy_are_not_answers(tmp_path):
     old = old_copy(tmp_path / "old")
     assert send_out(old) == ({}, "")
     before = len(Chapter(old / DESCENT).cells)
-    bring_in(old, file_of(squared_sigmoid_gradient="# mine"))
+    bring_in(old, file_of(squared_sigmoid_gradient="squared_sigmoid_gradient = 1"))
     assert len(Chapter(old / DESCENT).cells) == before
 
 
@@ -168,6 +169,63 @@ def test_answers_imported_into_an_old_copy_outlast_its_update(tmp_path):
     bring_in(old := old_copy(tmp_path / "old"), file_of(score_by_hand="−3 ÷ 10"))
     list(update(old, small_edition()))
     assert send_out(old)[0]["score-by-hand"]["answer"] == "−3 ÷ 10"
+
+
+def test_a_moved_chapter_is_exported_and_its_old_versions_are_not(copy):
+    for value, place in enumerate(["book/done", "earlier", "book/.ipynb_checkpoints"]):
+        (copy / place).mkdir()
+        (path := copy / place / "mine.ipynb").write_bytes((copy / UNIT).read_bytes())
+        with Chapter(path) as chapter:
+            chapter.cell('"score-by-hand"').source = f"answer = {value}"
+    record = send_out(copy)[0]["score-by-hand"]
+    assert (record["answer"], record["others"]) == ("0", [])
+
+
+def test_an_answer_keeps_its_date_until_it_is_edited(tmp_path):
+    def dates():
+        return {id: record["saved"][:19] for id, record in send_out(old)[0].items()}
+
+    with Chapter((old := old_copy(tmp_path / "old")) / UNIT) as chapter:
+        chapter.answer("score-by-hand", "1/7")
+    os.utime(old / UNIT, (0, 1e9))
+    list(update(old, small_edition()))
+    expected = {"score-by-hand": "2001-09-09T01:46:40"}
+    assert dates() == expected
+
+    with Chapter(old / UNIT) as chapter:
+        chapter.answer("scores", "X")
+    os.utime(old / UNIT, (0, 1e9 + 1))
+    bring_in(old, file_of(sigmoid_decision="b"))
+    expected["scores"] = "2001-09-09T01:46:41"
+    expected["sigmoid-decision"] = "2026-12-01T09:00:00"
+    assert dates() == expected
+
+    with Chapter(old / UNIT) as chapter:
+        chapter.cell("1/7").source = chapter.cell("1/7").source.replace("1/7", "2/7")
+    os.utime(old / UNIT, (0, 1e9 + 2))
+    assert dates() == expected | {"score-by-hand": "2001-09-09T01:46:42"}
+
+
+@pytest.mark.parametrize("is_current", [False, True])
+@pytest.mark.parametrize(
+    "bad", ["def softplus(z:\n  return ```", "return 1", "def other(z):\n    return z"]
+)
+def test_an_attempt_that_cannot_run_comes_in_as_text(copy, bad, is_current):
+    good = "def softplus(z):\n    return z"
+    other, current = (good, bad) if is_current else (bad, good)
+    file = json.loads(file_of("incorrect", softplus=current))
+    file["answers"]["softplus"]["others"] = [{"answer": other, "status": "incorrect"}]
+    assert "kept as text" in " ".join(bring_in(copy, json.dumps(file)).notes)
+    chapter = Chapter(copy / UNIT)
+    nbformat.validate(chapter.notebook)
+    assert chapter.cell(bad).cell_type == "markdown"
+    assert verdict_on(chapter.cell(good).source).status == "incorrect"
+    assert bring_in(copy, json.dumps(file)).moved == 0
+    record = send_out(copy)[0]["softplus"]
+    assert [record["answer"], *(o["answer"] for o in record["others"])] == [
+        current,
+        other,
+    ]
 
 
 @pytest.mark.slow
@@ -203,6 +261,7 @@ def test_only_a_verdict_that_still_holds_is_exported(copy, monkeypatch):
         ('{"cells": []}', "not a file of answers"),
         (VERSION_1.replace('"version": 1', '"version": 2'), "newer edition"),
         (VERSION_1.replace('"answer": "c"', '"answer": 3'), "damaged"),
+        (VERSION_1.replace('"saved": "', '"saved": "x'), "damaged"),
     ],
 )
 def test_a_bad_file_changes_nothing(copy, content, cause):

@@ -254,15 +254,128 @@ def test_a_damaged_chapter_is_kept_named_and_replaced(old, damage):
     assert Chapter(old / UNIT).sources == fresh(UNIT)
 
 
-def test_the_readers_own_files_are_left_and_a_renamed_chapter_is_named(old):
-    (old / UNIT).rename(old / "book/mine.ipynb")
+@with_or_without_ids
+@pytest.mark.parametrize(
+    "name", ["book/02-unit-Copy1.ipynb", "book/done [1]/02-unit.ipynb", "mine.ipynb"]
+)
+def test_a_chapter_is_updated_wherever_it_is_and_whatever_its_name(old, name, ids):
+    (old / name).parent.mkdir(exist_ok=True)
+    shutil.copy(old / UNIT, old / name)
+    expected, before = {}, set()
+    for value, each in enumerate([UNIT, name]):
+        with Chapter(old / each) as chapter:
+            mine = chapter.answer("score-by-hand", str(value)).source
+            if ids == "ids lost":
+                chapter.lose_ids()
+        expected[each] = [mine if '"score-by-hand"' in s else s for s in fresh(UNIT)]
+        before.add((old / each).read_bytes())
+    assert f"your copy of {UNIT}" in updated(old)[name]
+    assert {each: Chapter(old / each).sources for each in expected} == expected
+    assert set(snapshot(old / "earlier").values()) >= before
+
+
+def test_an_old_chapter_that_arrives_later_under_another_name_is_updated(old):
+    content = (old / UNIT).read_bytes()
+    updated(old)
+    (old / "book/late.ipynb").write_bytes(content)
+    assert list(updated(old)) == ["book/late.ipynb"]
+    assert Chapter(old / "book/late.ipynb").sources == fresh(UNIT)
+
+
+def test_own_files_old_versions_and_other_copies_are_left(old):
+    for place in ("earlier", "book/.ipynb_checkpoints", "_build/html"):
+        (old / place).mkdir(parents=True)
+        shutil.copy(old / UNIT, old / place)
+    old_copy(old / "venv/nnbook_pages")
     (old / "book/notes.ipynb").write_text("{")
     (old / "book/data.csv").write_text("1,2")
+    with Chapter(shutil.copy(old / UNIT, old / "excerpt.ipynb")) as chapter:
+        del chapter.cells[8:]
+    with Chapter(shutil.copy(old / UNIT, old / "both.ipynb")) as chapter:
+        chapter.cells += Chapter(old / DESCENT).cells
     own = {k: v for k, v in snapshot(old).items() if k not in small_edition().files}
     said = updated(old)
     assert own.items() <= snapshot(old).items()
-    assert said[UNIT] == "added" and UNIT in said["book/mine.ipynb"]
-    assert "book/notes.ipynb" not in said
+    assert said.keys() - small_edition().files.keys() == {"both.ipynb"}
+    assert "several chapters" in said["both.ipynb"]
+
+
+def run_all(path):
+    names = {"check": lambda id, answer: None}
+    for cell in Chapter(path).cells:
+        if cell.cell_type == "code":
+            exec(cell.source, names)
+    return names
+
+
+BEFORE = edition_of("# One", "b = 1\nz = b + 1", "# Two", STARTER, "# Three")
+AFTER = edition_of(
+    "# One", "b = 1\ntotal = b + 2", "# Two", STARTER, "# Three", "# Four"
+)
+
+
+@with_or_without_ids
+def test_an_answer_stays_below_the_helper_that_it_needs(tmp_path, ids):
+    write_copy(tmp_path, BEFORE)
+    with Chapter(tmp_path / UNIT) as chapter:
+        chapter.add("# Three", "def double(n):\n    return 2 * n")
+        chapter.cells.remove(mine := chapter.answer("sum", "double(21)"))
+        chapter.cells.append(mine)
+        chapter.add("double(21)", "more = answer + 1")
+        if ids == "ids lost":
+            chapter.lose_ids()
+    assert "answer to 'sum' stays below" in updated(tmp_path, AFTER)[UNIT]
+    assert run_all(tmp_path / UNIT)["more"] == 43
+    updated(tmp_path, BEFORE)
+    assert run_all(tmp_path / UNIT)["more"] == 43
+
+
+def update_with_lines_added(folder, added):
+    write_copy(folder, BEFORE)
+    with Chapter(folder / UNIT) as chapter:
+        chapter.cell("b = 1").source = f"b = 7\n{added}\nz = b + 1"
+        chapter.add("# Two", "result = mine")
+    return updated(folder, AFTER)[UNIT]
+
+
+@pytest.mark.parametrize(
+    ("added", "expected"),
+    [
+        ("mine = 2", 2),
+        ("mine = -2\nb += mine\n%time b", -2),
+        ("mine = [1, 2]", [1, 2]),
+        ("from math import inf as mine", float("inf")),
+    ],
+)
+def test_a_plain_definition_in_a_changed_cell_stays_code(tmp_path, added, expected):
+    assert "mending" not in update_with_lines_added(tmp_path, added)
+    names = run_all(tmp_path / UNIT)
+    assert (names["result"], names["b"]) == (expected, 1)
+
+
+def test_a_function_in_a_changed_cell_keeps_what_it_needs(tmp_path):
+    added = "import functools\nk = 5\n@functools.cache\ndef mine(n):\n    return k * n"
+    update_with_lines_added(tmp_path, added)
+    function = run_all(tmp_path / UNIT)["result"]
+    assert function(2) == 10 and function.cache_info().misses == 1
+
+
+@pytest.mark.parametrize(
+    "added", ["mine = b * 2", "mine = []\nmine.append(b)", "mine = 0\nmine += b"]
+)
+def test_a_value_that_depends_on_the_old_cell_is_named_not_guessed(tmp_path, added):
+    said = update_with_lines_added(tmp_path, added)
+    assert "'result = mine' needs mending: no cell above it now defines mine." in said
+    with pytest.raises(NameError):
+        run_all(tmp_path / UNIT)
+
+
+def test_a_variable_that_the_book_has_renamed_is_named(tmp_path):
+    write_copy(tmp_path, BEFORE)
+    with Chapter(tmp_path / UNIT) as chapter:
+        chapter.answer("sum", "len([z, b, never_defined])")
+    said = updated(tmp_path, AFTER)[UNIT]
+    assert "answer to 'sum' needs mending: no cell above it now defines z." in said
 
 
 def test_a_chapter_that_the_book_drops_is_left_and_named(tmp_path):

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from nnbook.publish.copies import cells, files, fingerprints, lines, notebooks
+from nnbook.publish.copies import cells, dates, files, fingerprints, lines, notebooks
 from nnbook.publish.copies.fingerprints import Print
 from nnbook.publish.edition import Edition, installed_edition
 
@@ -64,6 +65,18 @@ class Origins:
         found = fingerprints.marks(name, content)
         return fingerprints.closest(self.versions(name), found)
 
+    def chapters_in(self, content: bytes) -> list[str]:
+        """The book's notebooks that this one has most of the cells of, in any edition."""
+        found = fingerprints.marks(".ipynb", content)
+        return [
+            name
+            for name in self.new
+            if any(
+                len(found.intersection(parts)) > len(parts) / 2
+                for _, parts in self.versions(name)
+            )
+        ]
+
     def begin(self) -> None:
         """Record the new edition before any file of it is written."""
         content = fingerprints.written(self.new)
@@ -100,10 +113,13 @@ def write_copy(folder: Path, edition: Edition | None = None) -> Report:
     return report
 
 
-def carry(name: str, base: Print, theirs: bytes, new: bytes) -> tuple[bytes, list[str]]:
+def carry(
+    name: str, base: Print, theirs: bytes, new: bytes, saved: datetime
+) -> tuple[bytes, list[str]]:
     """The new version of a file with the reader's work in it, and notes on what did not fit."""
-    merge = cells.carry if name.endswith(".ipynb") else lines.carry
-    return merge(base.parts, theirs, new)
+    if name.endswith(".ipynb"):
+        return cells.carry(base.parts, theirs, new, saved)
+    return lines.carry(base.parts, theirs, new)
 
 
 def update(folder: Path, edition: Edition) -> Iterator[Change]:
@@ -111,16 +127,21 @@ def update(folder: Path, edition: Edition) -> Iterator[Change]:
     origins = Origins(folder, edition)
     origins.begin()
     for name, new in edition.files.items():
-        if change := _update_file(folder, name, new, origins):
+        if change := _update_file(folder, name, name, new, origins):
             yield change
-    if origins.last != origins.new:
-        yield from _left_behind(folder, origins)
+    for path in files.notebooks_in(folder):
+        name = path.relative_to(folder).as_posix()
+        if name in edition.files or path.is_symlink():
+            continue
+        if change := _update_other(folder, name, edition, origins):
+            yield change
     origins.finish()
 
 
 def _update_file(
-    folder: Path, name: str, new: bytes, origins: Origins
+    folder: Path, name: str, original: str, new: bytes, origins: Origins
 ) -> Change | None:
+    """Update the file `name`, which began as the book's file `original`."""
     path = folder / name
     if not path.exists():
         files.write(path, new)
@@ -128,38 +149,45 @@ def _update_file(
     if (theirs := path.read_bytes()) == new:
         return None
     try:
-        base = origins.of(name, theirs)
+        base = origins.of(original, theirs)
     except notebooks.Damaged:
         content, notes = new, ["Nothing could be carried over from it."]
         outcome = "replaced, because it could not be read as a notebook"
     else:
-        if base == origins.new[name]:
+        if base == origins.new[original]:
             return None
-        content, notes = carry(name, base, theirs, new)
+        content, notes = carry(original, base, theirs, new, dates.of_file(path))
         outcome = (
             "replaced" if content == new else "updated, with your work carried over"
         )
     if content == theirs:
         return None
-    if notebooks.digest(theirs) not in {each.whole for each in origins.versions(name)}:
+    if name != original:
+        notes.insert(0, f"It is your copy of {original}.")
+    as_written = {each.whole for each in origins.versions(original)}
+    if notebooks.digest(theirs) not in as_written:
         notes.append(files.keep(folder, name, theirs))
     files.write(path, content)
     return Change(name, outcome, notes)
 
 
-def _left_behind(folder: Path, origins: Origins) -> Iterator[Change]:
-    """Name the chapters that are not updated, since no file of the edition has their name."""
-    for path in sorted([*folder.glob("*.ipynb"), *folder.glob("book/*.ipynb")]):
-        name = path.relative_to(folder).as_posix()
-        if name in origins.new:
-            continue
-        if origins.versions(name):
-            yield Change(name, "left as it is, but no longer part of the book")
-            continue
-        with suppress(notebooks.Damaged, OSError):
-            found = fingerprints.marks(name, path.read_bytes())
-            for chapter, new in origins.new.items():
-                base = fingerprints.closest(origins.versions(chapter), found)
-                if base != new and len(found & {*base.parts}) > len(base.parts) / 2:
-                    advice = f"To update it, move it to {chapter} and update again."
-                    yield Change(name, "left as it is, in an earlier edition", [advice])
+def _update_other(
+    folder: Path, name: str, edition: Edition, origins: Origins
+) -> Change | None:
+    """A chapter that was renamed, duplicated or moved is updated where it is."""
+    chapters = []
+    with suppress(notebooks.Damaged, OSError):
+        chapters = origins.chapters_in((folder / name).read_bytes())
+    if len(chapters) == 1:
+        try:
+            new = edition.files[chapters[0]]
+            return _update_file(folder, name, chapters[0], new, origins)
+        except PermissionError:
+            return Change(name, "left as it is, because it could not be written")
+    if origins.last == origins.new:
+        return None
+    if chapters:
+        return Change(name, "left as it is, because it holds several chapters")
+    if origins.versions(name):
+        return Change(name, "left as it is, but no longer part of the book")
+    return None

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nnbook.exercises import catalog
 from nnbook.exercises.exercise import Exercise, Status
 from nnbook.exercises.feedback import OPENING
-from nnbook.publish.copies import answers_file, files, notebooks
+from nnbook.publish.copies import answers_file, dates, files, names, notebooks
 from nnbook.publish.copies.answers_file import Attempt
 from nnbook.publish.copies.notebooks import Json, checked, text
 from nnbook.publish.copies.recheck import recheck
@@ -19,6 +19,8 @@ from nnbook.publish.edition import Edition
 
 _TYPED = "nnbook_typed"  # in a cell's metadata, so that the page gets its own text back
 _ANOTHER = "  # another answer of yours, from the website"
+_TEXT_FOR = "nnbook_exercise"  # in the metadata of an answer that is kept as text
+_AS_TEXT = "**An answer of yours from the website, as text because it would not run:**"
 
 
 class Outcome(NamedTuple):
@@ -41,18 +43,36 @@ class _Starter(NamedTuple):
         blank = as_typed(self.exercise, self.name, text(self.cell)) or ""
         return not typed.strip() or _less_imports(typed) == _less_imports(blank)
 
-    def cells_in(self, notebook: Json) -> Iterator[tuple[Json, str | None]]:
-        """The cells that stand for this exercise, each with its answer as the page takes it."""
+    def cells_in(self, notebook: Json) -> Iterator[tuple[list[Json], str | None]]:
+        """Each answer to this exercise: the cells that hold it, and as the page takes it."""
         for before, cell in pairwise(
             [notebooks.new_cell("code", ""), *notebook["cells"]]
         ):
             is_starter = cell.get("id") == self.cell["id"]
             if self.exercise.id in checked(cell) or (is_starter and not checked(cell)):
-                source = text(cell)
-                if not notebooks.defines(source, self.name):
-                    split = notebooks.defines(text(before), self.name)
-                    source = f"{text(before)}\n\n{source}" if split else source
-                yield cell, self._typed(cell, source)
+                split = not self._is_defined_in(cell) and self._is_defined_in(before)
+                held = [before, cell] if split else [cell]
+                yield held, self._typed(cell, "\n\n".join(map(text, held)))
+            elif cell["metadata"].get(_TEXT_FOR) == self.exercise.id:
+                yield [cell], str(cell["metadata"].get(_TYPED, ""))
+
+    def _is_defined_in(self, cell: Json) -> bool:
+        return cell["cell_type"] == "code" and notebooks.defines(text(cell), self.name)
+
+    def cell_for(self, attempt: Attempt, remark: str) -> Json:
+        """The attempt as code, or as text if it is plain that it would stop Run All."""
+        source = as_cell(self.exercise, self.name, attempt.answer)
+        cell = notebooks.new_cell("code", source + remark)
+        if not names.is_python(source) or (
+            attempt.status != "passed" and self.name in names.in_code(source).needed
+        ):
+            cell = notebooks.as_text(
+                _AS_TEXT, notebooks.new_cell("code", attempt.answer)
+            )
+            cell["metadata"][_TEXT_FOR] = self.exercise.id
+        cell["metadata"][_TYPED] = attempt.answer
+        dates.stamp(cell, attempt.saved)
+        return cell
 
     def _typed(self, cell: Json, source: str) -> str | None:
         if isinstance(typed := cell["metadata"].get(_TYPED), str):
@@ -113,6 +133,7 @@ def import_answers(file: Path, folder: Path, edition: Edition) -> Outcome:
                 "Update the copy, and import again."
             )
             continue
+        dates.keep(notebook, dates.of_file(folder / name))
         placed = sum(_place(*each, notebook, notes) for each in exercises)
         if placed:
             notes.append(f"{name} has changed. {files.keep(folder, name, content)}")
@@ -125,7 +146,7 @@ def _place(
     starter: _Starter, attempts: list[Attempt], notebook: Json, notes: list[str]
 ) -> bool:
     """Put in the attempts that the chapter lacks, and say whether there were any."""
-    here = list(starter.cells_in(notebook))
+    here = [(held[-1], typed) for held, typed in starter.cells_in(notebook)]
     known = {_bare(typed) for _, typed in here if typed}
     new = {
         _bare(each.answer): each
@@ -137,21 +158,25 @@ def _place(
     first, end = (places[0], places[-1] + 1) if places else (len(cells), len(cells))
     untouched = _less_imports(text(starter.cell))
     blank = [cell for cell, _ in here if _less_imports(text(cell)) == untouched]
+    number = starter.exercise.number
     for attempt in new.values():
-        source = as_cell(starter.exercise, starter.name, attempt.answer)
         is_current = attempt is attempts[-1]
-        cell = notebooks.new_cell("code", source + _ANOTHER)
-        cell["metadata"][_TYPED] = attempt.answer
-        if is_current and blank:
-            blank[0] |= cell | {"source": source.splitlines(keepends=True)}
+        fills = is_current and blank
+        cell = starter.cell_for(attempt, "" if fills else _ANOTHER)
+        if cell["cell_type"] != "code":
+            notes.append(
+                f"An answer to {number} is kept as text: it is not valid Python, or "
+                f"does not define {starter.name}."
+            )
+        elif fills:
+            blank[0] |= cell
             continue
         if notebook.get("nbformat_minor", 0) >= 5:  # earlier formats forbid ids
             notebooks.give_id(cell, taken)
         # The last check to run is the one that `progress` counts.
         cells.insert(end if is_current and attempt.status == "passed" else first, cell)
         end += 1
-    if new and end - first > 1:
-        number = starter.exercise.number
+    if new and len(new) + len(here) - len(blank) > 1:
         notes.append(
             f"Exercise {number} now has more than one answer, each in its own cell."
         )
@@ -164,40 +189,62 @@ def export_answers(folder: Path, file: Path, edition: Edition) -> Outcome:
         raise FileExistsError(
             f"{file} exists, and may hold other answers. Name a new file."
         )
-    starters, notes, saved = _starters(edition), [], {}
-    shown: dict[tuple[str, str], Status] = {}
-    for path in sorted(
-        folder.glob("book/[!.]*.ipynb"), key=lambda p: p.stat().st_mtime
+    starters, notes = _starters(edition), list[str]()
+    shown: dict[tuple[str, str], Attempt] = {}
+    for id, attempt in sorted(
+        _found(folder, starters, notes), key=lambda x: x[1].saved
     ):
-        try:
-            notebook = notebooks.read(path.read_bytes())
-        except notebooks.Damaged:
-            notes.append(f"Not exported: {path.name} could not be read as a notebook.")
-            continue
-        ids = {id for cell in notebook["cells"] for id in checked(cell)}
-        for id, starter in starters.items():
-            if id not in ids and Path(starter.chapter).name != path.name:
-                continue
-            for cell, typed in starter.cells_in(notebook):
-                if typed is None:
-                    notes.append(
-                        f"Not exported: an answer to {starter.exercise.number} in "
-                        f"{path.name}, which is not one formula or letter."
-                    )
-                elif not starter.is_blank(typed):
-                    shown[id, typed], saved[id] = _shown(cell), path.stat().st_mtime
+        # The same answer may have been run in one notebook and not in its duplicate.
+        earlier = shown.pop((id, attempt.answer), attempt)
+        if attempt.status == "unattempted":
+            attempt = attempt._replace(status=earlier.status)
+        shown[id, attempt.answer] = attempt
 
-    were_run = [answer for answer, status in shown.items() if status != "unattempted"]
+    were_run = [key for key, each in shown.items() if each.status != "unattempted"]
     for (id, typed), status in zip(were_run, recheck(were_run), strict=True):
-        if status != shown[id, typed]:
-            shown[id, typed] = "unattempted"
+        if status != shown[id, typed].status:
+            shown[id, typed] = shown[id, typed]._replace(status="unattempted")
             notes.append(
                 f"An answer to {starters[id].exercise.number} goes as not checked: it "
                 "needs other cells, or has changed since it was run."
             )
     answers = defaultdict(list)
     # As in the page, a pass comes before the newer answer.
-    for (id, typed), status in sorted(shown.items(), key=lambda x: x[1] == "passed"):
-        answers[id].append(Attempt(typed, status))
-    files.write(file, answers_file.written(answers, saved))
+    for (id, _), each in sorted(shown.items(), key=lambda x: x[1].status == "passed"):
+        answers[id].append(each)
+    files.write(file, answers_file.written(answers))
     return Outcome(len(answers), notes)
+
+
+def _found(
+    folder: Path, starters: dict[str, _Starter], notes: list[str]
+) -> Iterator[tuple[str, Attempt]]:
+    """The answers in all of the copy's notebooks, each with its exercise's id."""
+    for path in files.notebooks_in(folder):
+        name, saved = path.relative_to(folder).as_posix(), dates.of_file(path)
+        try:
+            notebook = notebooks.read(path.read_bytes())
+        except (notebooks.Damaged, OSError):
+            notes.append(f"Not exported: {name} could not be read as a notebook.")
+            continue
+        marks = {
+            str(mark)
+            for cell in notebook["cells"]
+            for mark in (
+                *checked(cell),
+                cell.get("id"),
+                cell["metadata"].get(_TEXT_FOR),
+            )
+        }
+        for id, starter in starters.items():
+            if not marks & {id, starter.cell["id"]}:
+                continue
+            for held, typed in starter.cells_in(notebook):
+                if typed is None:
+                    notes.append(
+                        f"Not exported: an answer to {starter.exercise.number} in "
+                        f"{name}, which is not one formula or letter."
+                    )
+                elif not starter.is_blank(typed):
+                    date = max(dates.of_cell(cell, saved) for cell in held)
+                    yield id, Attempt(typed, _shown(held[-1]), date)

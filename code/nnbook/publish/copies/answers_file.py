@@ -1,19 +1,21 @@
 """The file of answers that the website exports and imports. See docs/website.md."""
 
 import json
-from datetime import UTC, datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple, get_args
 
 from nnbook.exercises.exercise import Status
+from nnbook.publish.copies import dates
 
 FORMAT, VERSION = "nnbook answers", 1
 
 
 class Attempt(NamedTuple):
-    """An answer as it is typed in the page, and how it fared."""
+    """An answer as it is typed in the page, how it fared, and when it was saved."""
 
     answer: str
-    status: Status = "unattempted"
+    status: Status
+    saved: datetime
 
 
 def read(content: bytes) -> dict[str, list[Attempt]]:
@@ -29,32 +31,35 @@ def read(content: bytes) -> dict[str, list[Attempt]]:
         raise ValueError("It comes from a newer edition of the book. Install that one.")
     try:
         if version == VERSION:
-            return {
-                id: [*map(_attempt, record["others"]), _attempt(record)]
-                for id, record in file["answers"].items()
-            }
-    except (LookupError, TypeError, AttributeError):
+            return {id: _attempts(record) for id, record in file["answers"].items()}
+    except (LookupError, TypeError, AttributeError, ValueError, OverflowError):
         pass
     raise ValueError("It is damaged.")
 
 
-def _attempt(record: dict[str, Any]) -> Attempt:
+def _attempts(record: dict[str, Any]) -> list[Attempt]:
+    saved = dates.parse(record["saved"])
+    # Those set aside have no date of their own, and must not outrank the current one.
+    before = saved - timedelta(milliseconds=1)
+    return [*(_attempt(o, before) for o in record["others"]), _attempt(record, saved)]
+
+
+def _attempt(record: dict[str, Any], saved: datetime) -> Attempt:
     if not isinstance(record["answer"], str) or record["status"] not in get_args(
         Status
     ):
         raise TypeError
-    return Attempt(record["answer"], record["status"])
+    return Attempt(record["answer"], record["status"], saved)
 
 
-def written(answers: dict[str, list[Attempt]], saved: dict[str, float]) -> bytes:
-    """The file. `saved` has each exercise's time, by which the page tells the newer answer."""
+def written(answers: dict[str, list[Attempt]]) -> bytes:
+    """The file. By `saved` the page tells which of two answers is the newer."""
     records = {
         id: {
-            **current._asdict(),
-            "others": [other._asdict() for other in others],
-            "saved": datetime.fromtimestamp(saved[id], UTC).isoformat(
-                "T", "milliseconds"
-            ),
+            "answer": current.answer,
+            "status": current.status,
+            "others": [{"answer": o.answer, "status": o.status} for o in others],
+            "saved": current.saved.isoformat("T", "milliseconds"),
         }
         for id, (*others, current) in answers.items()
     }

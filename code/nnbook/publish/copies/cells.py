@@ -3,12 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from nnbook.publish.copies import notebooks
+from nnbook.publish.copies import dates, names, notebooks
 from nnbook.publish.copies.notebooks import Json, checked, fingerprint, text
 from nnbook.publish.readers_edition import CLAIM
 
@@ -32,8 +33,14 @@ class _Cell:
     def exercise(self) -> str | None:
         return next(iter(checked(self.json)), None)
 
+    @cached_property
+    def code(self) -> names.Names:
+        return names.in_cell(self.json)
 
-def carry(base: list[str], theirs: bytes, new: bytes) -> tuple[bytes, list[str]]:
+
+def carry(
+    base: list[str], theirs: bytes, new: bytes, saved: datetime
+) -> tuple[bytes, list[str]]:
     """The new chapter with their work on `base`, and a note of whatever did not fit."""
     worked = notebooks.read(theirs)
     old = _trace(base, notebooks.filled(worked))
@@ -43,45 +50,98 @@ def carry(base: list[str], theirs: bytes, new: bytes) -> tuple[bytes, list[str]]
     from nnbook.publish.stored_figures import put_to_sleep
 
     put_to_sleep(worked)
+    dates.keep(worked, saved)
     notebook = notebooks.read(new)
     book = [_Cell(cell, origin=fingerprint(cell)) for cell in notebook["cells"]]
     _match_exactly(old, book)
     _match_by_likeness(old, book)
 
+    notebook["cells"], notes = _arrange(base, old, book)
+    notes += _undefined(old, notebook["cells"])
+    return notebooks.written(notebook), notes
+
+
+def _arrange(
+    base: list[str], old: list[_Cell], book: list[_Cell]
+) -> tuple[list[Json], list[str]]:
+    """The book's cells with the reader's among them."""
     notes: list[str] = []
-    taken = {*base, *(cell.json["id"] for cell in book)}
+    cells = [cell.json for cell in book]
+    taken = {*base, *(cell["id"] for cell in cells)}
     placed, current = {cell.place for cell in old}, {cell.origin for cell in book}
     after: defaultdict[int, list[Json]] = defaultdict(list)
+    homes: dict[str, int] = {}  # where the reader's code now defines each name
     anchor = -1
-    for cell in old:
-        if cell.place is not None:
-            anchor = cell.place
+    for i, cell in enumerate(old):
+        previous, anchor = anchor, anchor if cell.place is None else cell.place
         if cell.role == "book":
             continue
-        own = cell.json
-        if cell.place is not None:
-            twin = book[anchor]
-            if twin.exercise or twin.origin in (*base, fingerprint(own)):
-                notebook["cells"][anchor] = own | {"id": twin.json["id"]}
+        own = [cell.json]
+        needs = max((homes.get(name, -1) for name in cell.code.needed), default=-1)
+        twin = None if cell.place is None else book[cell.place]
+        if twin and (twin.exercise or twin.origin in (*base, fingerprint(cell.json))):
+            if needs < anchor:
+                cell.json["id"], cells[anchor] = twin.json["id"], cell.json
+                homes |= dict.fromkeys(cell.code.defined, anchor)
                 continue
-        if cell.exercise:
+            anchor = max(previous, needs)
+            notes.append(
+                f"Your {_called(cell)} stays below the cells of yours that it needs. "
+                "The book's own cell is in the usual place."
+            )
+        elif cell.exercise:
             if cell.exercise not in {each.exercise for each in book}:
                 notes.append(
                     f"This chapter has no exercise {cell.exercise!r}. "
                     "Your answer is kept as a cell of your own."
                 )
-        elif cell.place is not None or (cell.origin and cell.origin not in current):
-            notes.append(
-                f"The book has changed a cell that you edited, {_opening(own)}. "
-                "Yours is kept below it, as text."
-            )
-            own = _quoted(own)
-        notebooks.give_id(own, taken)
-        after[_end_of_code(anchor, book, placed)].append(own)
+        elif twin or (cell.origin and cell.origin not in current):
+            above = book[: _end_of_code(anchor, book, placed) + 1]
+            own, note = _set_aside(cell, above, old[i + 1 :])
+            notes.append(note)
+            needs = -1
+        home = max(_end_of_code(anchor, book, placed), needs)
+        for each in own:
+            notebooks.give_id(each, taken)
+            homes |= dict.fromkeys(names.in_cell(each).defined, home)
+        after[home] += own
+    rest = (each for i, cell in enumerate(cells) for each in (cell, *after[i]))
+    return [*after[-1], *rest], notes
 
-    rest = (each for i, c in enumerate(notebook["cells"]) for each in (c, *after[i]))
-    notebook["cells"] = [*after[-1], *rest]
-    return notebooks.written(notebook), notes
+
+def _set_aside(
+    cell: _Cell, above: list[_Cell], later: list[_Cell]
+) -> tuple[list[Json], str]:
+    """As text, since old code that ran after the new would undo it or fail."""
+    own = [notebooks.as_text(_QUOTED, cell.json)]
+    note = (
+        f"The book has changed a cell that you edited, {_opening(cell.json)}. "
+        "Yours is kept below it, as text."
+    )
+    wanted = {name for c in later if c.role != "book" for name in c.code.needed}
+    taken = {name for c in above for name in c.code.defined}
+    if source := names.definitions(cell.json, wanted, taken):
+        own.append(notebooks.new_cell("code", source))
+        kept = ", ".join(sorted(names.in_code(source).defined))
+        note += f" What defines {kept} is still code, for your later cells."
+    return own, note
+
+
+def _undefined(old: list[_Cell], cells: list[Json]) -> list[str]:
+    """Name what the reader's cells used to get from the cells above, and now do not."""
+    defined: set[str] = set()
+    now = {}
+    for each in cells:
+        now[id(each)], defined = defined, defined | names.in_cell(each).defined
+    notes, before = [], set[str]()
+    for cell in old:
+        if lost := (cell.code.needed & before) - now.get(id(cell.json), before):
+            notes.append(
+                f"Your {_called(cell)} needs mending: no cell above it now defines "
+                f"{', '.join(sorted(lost))}."
+            )
+        before |= cell.code.defined
+    return notes
 
 
 def _trace(base: list[str], cells: list[Json]) -> list[_Cell]:
@@ -172,14 +232,10 @@ def _end_of_code(anchor: int, book: list[_Cell], placed: set[int | None]) -> int
     return len(book) - 1
 
 
-def _quoted(cell: Json) -> Json:
-    """As text, since old code that ran after the new would undo it or fail."""
-    source = text(cell)
-    if cell["cell_type"] == "code":
-        fence = "```" + max(re.findall("`+", source), key=len, default="")
-        cell = notebooks.new_cell("markdown", "")
-        source = f"{fence}python\n{source}\n{fence}"
-    return cell | {"source": f"{_QUOTED}\n\n{source}".splitlines(keepends=True)}
+def _called(cell: _Cell) -> str:
+    if cell.exercise:
+        return f"answer to {cell.exercise!r}"
+    return f"cell {_opening(cell.json)}"
 
 
 def _opening(cell: Json) -> str:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 
-from nnbook.publish.copies import files, fingerprints, notebooks
+from nnbook.publish.copies import dates, files, fingerprints, notebooks
 from nnbook.publish.edition import PATHS, Edition, git, git_names
 from nnbook.publish.working_copy import RECORDS, Change, Origins, carry
 
@@ -12,7 +13,7 @@ from nnbook.publish.working_copy import RECORDS, Change, Origins, carry
 def bring_work(folder: Path, edition: Edition) -> Iterator[Change]:
     """Copy each piece of work once, into an up-to-date copy. The clone is only read."""
     origins = Origins(folder, edition)
-    for name, theirs in _versions(edition):
+    for name, theirs, saved in _versions(edition):
         # What identifies the work must outlast saving it again, and a new edition.
         content, notes, work = theirs, list[str](), [notebooks.digest(theirs)]
         if name in edition.files:
@@ -20,7 +21,7 @@ def bring_work(folder: Path, edition: Edition) -> Iterator[Change]:
                 base = origins.of(name, theirs)
             except notebooks.Damaged:
                 continue
-            content, notes = carry(name, base, theirs, edition.files[name])
+            content, notes = carry(name, base, theirs, edition.files[name], saved)
             if content == edition.files[name] and not notes:
                 continue
             work = sorted({*fingerprints.of_file(name, theirs).parts} - {*base.parts})
@@ -48,19 +49,27 @@ def _put(
     return path
 
 
-def _versions(edition: Edition) -> Iterator[tuple[str, bytes]]:
+def _versions(edition: Edition) -> Iterator[tuple[str, bytes, datetime]]:
     """Wherever work may be: in the files, in a pull that conflicted, or in the stash."""
     root = edition.root
     own = git_names(root, "ls-files", "--cached", "--others", "--exclude-standard")
     for name in dict.fromkeys([*edition.files, *own]):
         with suppress(FileNotFoundError, IsADirectoryError):
             if (content := (root / name).read_bytes()) != edition.files.get(name):
-                yield name, content
+                yield name, content, dates.of_file(root / name)
     held = [(side, name) for name in _conflicts(root) for side in (":2", ":3")]
     stashed = git_names(root, "diff", "--name-only", "refs/stash^", "refs/stash")
     for where, name in [*held, *(("refs/stash", name) for name in stashed)]:
         if content := git(root, "show", f"{where}:{name}"):
-            yield name, content
+            yield name, content, _put_aside(root)
+
+
+def _put_aside(root: Path) -> datetime:
+    """Git keeps no file's date. The nearest is that of the stash, or of the last commit."""
+    dated = (
+        git(root, "log", "-1", "--format=%ct", at) for at in ("refs/stash", "HEAD")
+    )
+    return datetime.fromtimestamp(int(next(filter(None, dated), 0)), UTC)
 
 
 def _conflicts(root: Path) -> list[str]:

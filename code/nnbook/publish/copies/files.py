@@ -1,6 +1,8 @@
 """Writing into a reader's folder so that a kill at any moment loses nothing."""
 
 import os
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
@@ -34,6 +36,26 @@ def write_numbered(path: Path, content: bytes) -> Path:
 def holds(path: Path, content: bytes) -> bool:
     """Whether the file is there, with exactly this content."""
     return path.is_file() and path.read_bytes() == content
+
+
+def notebooks_in(folder: Path, within: Path | None = None) -> Iterator[Path]:
+    """The notebooks of a copy, however deep, less old versions and other copies."""
+    for path in sorted((within or folder).glob("[!.]*")):
+        with suppress(PermissionError):
+            if path.suffix == ".ipynb" and path.is_file():
+                yield path
+            elif path == folder / "book" or _is_the_readers(path):
+                yield from notebooks_in(folder, path)
+
+
+def _is_the_readers(path: Path) -> bool:
+    """Contents mark another copy, a clone or the installed book itself."""
+    return (
+        path.name not in (EARLIER, "_build")
+        and not path.is_symlink()
+        and path.is_dir()
+        and not (path / "_toc.yml").exists()
+    )
 
 
 def keep(folder: Path, name: str, content: bytes) -> str:

@@ -84,6 +84,16 @@ def new_cell(kind: str, source: str) -> Json:
     return cell | ({"outputs": [], "execution_count": None} if kind == "code" else {})
 
 
+def as_text(heading: str, cell: Json) -> Json:
+    """The cell under a heading, as text that Run All passes over."""
+    source = text(cell)
+    if cell["cell_type"] == "code":
+        fence = "```" + max(re.findall("`+", source), key=len, default="")
+        cell = new_cell("markdown", "")
+        source = f"{fence}python\n{source}\n{fence}"
+    return cell | {"source": f"{heading}\n\n{source}".splitlines(keepends=True)}
+
+
 def give_id(cell: Json, taken: set[str]) -> None:
     """Keep the cell's id if it is valid and free, and otherwise make one repeatably."""
     name = str(cell.get("id", ""))

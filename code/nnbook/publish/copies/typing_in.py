@@ -12,9 +12,9 @@ import numpy as np
 
 from nnbook.exercises.exercise import Exercise
 from nnbook.exercises.typed import NAMES, as_formula
+from nnbook.publish.copies.names import UNREADABLE
 
 _BUILT_IN = {"abs", "float", "int", "len", "max", "min", "pow", "range", "round", "sum"}
-_UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 def as_cell(exercise: Exercise, name: str, typed: str) -> str:
@@ -47,7 +47,7 @@ def _is_arithmetic(formula: str) -> bool:
     """Whether the page would know every name in it."""
     try:
         nodes = list(ast.walk(_parse(formula, "eval")))
-    except _UNREADABLE:
+    except UNREADABLE:
         return False
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
     return names <= {*NAMES, *_BUILT_IN}
@@ -57,7 +57,7 @@ def as_typed(exercise: Exercise, name: str, source: str) -> str | None:
     """What to type in the page: "" for no answer, and None if the page cannot take it."""
     if exercise.kind == "code":
         return _code(exercise, name, source)
-    with suppress(*_UNREADABLE):
+    with suppress(*UNREADABLE):
         return _value(exercise, name, source)
     return None
 
