@@ -165,6 +165,18 @@ def run_twice(cell, names, first_output, earlier):
     return faults
 
 
+def go_back(cell, names, first_output):
+    """Faults met in running a cell again after the last, as when a later cell reuses a name."""
+    draws = any(isinstance(names.get(n), np.random.Generator) for n in cell.names())
+    try:
+        output = run(cell.source, names)
+    except Exception:
+        return [traceback.format_exc()]
+    if output != first_output and not (cell.timing or draws):
+        return [f"It first showed\n{first_output}and then\n{output}"]
+    return []
+
+
 def read_on(chapter, start, change, names):
     """Make the change, and run the cells that depend on it. Gives outputs by cell, or faults."""
     changed = Cell(chapter[start].source.replace(change.old, change.new), False)
@@ -224,6 +236,9 @@ def play(chapter, changes, twice):
         if twice:
             again = in_a_fork(run_twice, cell, names, usual[-1], earlier)
             faults += [f"Run twice:\n{cell.source}\n{fault}" for fault in again]
+    for cell, output in zip(chapter, usual, strict=True) if twice else []:
+        later = in_a_fork(go_back, cell, names, output)
+        faults += [f"Run after the last:\n{cell.source}\n{fault}" for fault in later]
     for change, outputs in tried.items():
         faults += [
             f"{change}: {fault}" for fault in judge(change, outputs, usual, chapter)

@@ -47,9 +47,10 @@ REFUSAL = "if n < 0:\n    raise ValueError('The count n cannot be less than zero
         (["n = 2", "f'{n}: ok'"], Change("n = 2", "n = 3", never_says="ok"), "says"),
         ([MODEL, "m.bias.data += 1"], None, "changed the model"),
         (["k = []", "k.append(1)\nk"], None, "first showed"),
+        (["n = 2", "n + 1", "n = 5"], None, "Run after the last"),
     ],
 )
 def test_the_student_notices(sources, change, fault):
     chapter = [Cell(source, timing=False) for source in sources]
     faults = in_a_fork(play, chapter, [change] if change else [], True)
-    assert [fault in found for found in faults] == ([True] if fault else [])
+    assert any(fault in found for found in faults) if fault else not faults
