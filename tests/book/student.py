@@ -44,6 +44,7 @@ class Change:
 class Cell:
     source: str
     timing: bool
+    moves_on: bool = False  # it shows something that later cells change on purpose
 
     def names(self):
         return {
@@ -65,7 +66,7 @@ class Cell:
         return found
 
 
-def readers_cells(name, shrink):
+def readers_cells(name, shrink, moves_on=()):
     """The code that a reader gets, with each (old, new) of `shrink` put in to save time."""
     found = []
     for cell in cells(name, "code"):
@@ -76,6 +77,9 @@ def readers_cells(name, shrink):
         assert any(old in cell.source for cell in found), f"No cell has {old!r}."
         for cell in found:
             cell.source = cell.source.replace(old, new)
+    for piece in moves_on:
+        [cell] = [cell for cell in found if piece in cell.source]
+        cell.moves_on = True
     return found
 
 
@@ -172,7 +176,7 @@ def go_back(cell, names, first_output):
         output = run(cell.source, names)
     except Exception:
         return [traceback.format_exc()]
-    if output != first_output and not (cell.timing or draws):
+    if output != first_output and not (cell.timing or draws or cell.moves_on):
         return [f"It first showed\n{first_output}and then\n{output}"]
     return []
 

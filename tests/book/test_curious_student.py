@@ -24,7 +24,9 @@ def test_changes_and_second_runs_give_a_result_or_a_plain_message(name, monkeypa
     monkeypatch.chdir(BOOK)
     module = f"ch{name[:2]}" if name[0].isdigit() else name
     plan = import_module(f"tests.book.curious.{module}")
-    chapter = readers_cells(name, getattr(plan, "SHRINK", []))
+    chapter = readers_cells(
+        name, getattr(plan, "SHRINK", []), getattr(plan, "MOVES_ON", [])
+    )
     faults = in_a_fork(play, chapter, plan.CHANGES, True)
     assert not faults, "\n\n".join(faults)
 
