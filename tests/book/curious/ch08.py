@@ -5,7 +5,7 @@ SHRINK = [("0.5, 300", "0.5, 60"), ("[2, 4], 30", "[2, 4], 3")]
 CHANGES = [
     Change("0.5, 3.0, 0.5, 0.0", "-2, 1, 0, 1", says="z = -2"),
     Change("w=2.0, x=3.0", "w=-1, x=0"),
-    Change("x = 3\n", "x = -0.5\n", says="dx = -1.5, and 4x³ \\+ 2x = -1.5"),
+    Change("passes(x=3)", "passes(x=-0.5)", says="dx = -1.5, and 4x³ \\+ 2x = -1.5"),
     Change("[2.0, 1.0, 0.0]), 1", "[2, 1, 0, 5]), 3"),
     Change("[2.0, 1.0, 0.0]), 1", "[2.0, 1.0, 0.0]), 3", stops="class"),
     Change("5, 2, 4, 3", "1, 3, 3, 2"),
@@ -14,6 +14,6 @@ CHANGES = [
     Change("0.5, 60", "0.5, 1", says="gets only"),
     Change("0.5, 60", "500, 60", stops="Lower RATE"),
     Change("[2, 4], 3", "[1, 3, 8], 2", says="8 hidden units: . of 2"),
-    Change("x = Value(3)", "x = Value(-1.5)"),
+    Change("Value(3)", "Value(-1.5)"),
     Change("z.tanh() for", "z.relu() for", never_says="by hand: 0.0000"),
 ]

@@ -7,6 +7,9 @@ SHRINK = [
     ("history.epochs == 80", "history.epochs == 3"),
 ]
 
+# Each of these shows the scoreboard, to which every later repair adds a row.
+MOVES_ON = ['scaled = {"data"', "started = scaled", "fast = started", "stopping = fast"]
+
 RATES = "rates = [0.001, 0.01, 0.1, 1]"
 ADAM = '"optimiser": Adam, "rate": 0.01'
 
