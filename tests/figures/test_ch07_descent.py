@@ -72,3 +72,17 @@ def test_the_cost_is_said_to_fall_only_if_it_does():
 def test_each_method_is_captioned_with_its_own_change():
     picture = figures.race({"a": [0.7, 0.69], "b": [0.7, 0.5], "c": [0.7, 2]})
     assert "a hardly moves; b falls by 0.20; c rises by 1.30" in picture.caption
+
+
+@pytest.mark.parametrize("count", [5, 16])
+def test_the_costs_of_lines_that_lie_close_together_can_all_be_read(count):
+    lines = {"far": [-9, 9]} | {f"L{k}": [1 + k / 10, 1] for k in range(count - 1)}
+    x = np.array([-2.0, 1.0])
+    figure = figures.lines_and_map(x, x, lambda theta: theta @ theta, lines).figure
+    figure.draw_without_rendering()
+    texts = figure.legends[0].get_texts()
+    assert [text.get_text() for text in texts[:2]] == ["far: 162.00", "L0: 2.00"]
+    boxes = [text.get_window_extent() for text in texts]
+    others = [*boxes, *(axes.bbox for axes in figure.axes)]
+    assert [box.count_overlaps(others) for box in boxes] == [1] * count  # only itself
+    assert all(box.y0 > 0 and box.y1 < figure.bbox.y1 for box in boxes)

@@ -41,3 +41,14 @@ def test_a_larger_table_of_gradients_stays_on_the_sheet():
     places = np.array([text.get_position() for text in axes.texts])
     assert (places > 0.2).all()
     assert (places < [axes.get_xlim()[1], axes.get_ylim()[1]]).all()
+
+
+@pytest.mark.parametrize("values", [[10.0, 20.0], [10.0], 10.0])
+def test_the_bias_is_drawn_with_the_gradient_that_the_engine_gives(values):
+    b, G = Tensor(values, requires_grad=True), np.arange(1.0, 7).reshape(3, 2)
+    (b * G).sum().backward()
+    drawn = texts(figures.copies_and_sums(b.data, G))
+    top = drawn[drawn.index("Backward: add up") + 1 : drawn.index("its\ngradient")]
+    assert [float(text) for text in top] == np.ravel(b.grad).tolist()
+    copies = drawn[drawn.index("b") + 1 : drawn.index("one copy\nfor each\nexample")]
+    assert len(copies) == G.size

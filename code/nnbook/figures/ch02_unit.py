@@ -13,6 +13,8 @@ from nnbook.nn import activations
 from nnbook.nn.unit import unit, weighted_sum
 
 _Z = np.linspace(-6, 6, 601)
+# The slopes of sigmoid and tanh are equal where cosh(z) = 2 cosh(z / 2).
+_CROSSING = 2 * float(np.arccosh((1 + np.sqrt(3)) / 2))
 
 
 def anatomy() -> Picture:
@@ -70,7 +72,7 @@ def contributions(
         names = [f"input {i + 1}" for i in range(len(x))]
     terms = np.append(w * x, b)
     z = terms.sum()
-    sums = [f"{wi:g} × {xi:g} = {wi * xi:.2f}" for wi, xi in zip(w, x, strict=True)]
+    sums = [f"{wi:g} × {xi:g} = {wi * xi:z.2f}" for wi, xi in zip(w, x, strict=True)]
     figure, axes = subplots(height=1.6 + 0.3 * len(x))
     bars = axes.barh(
         [*names, "bias", "score z"],
@@ -78,7 +80,10 @@ def contributions(
         left=[*(terms.cumsum() - terms), 0],
         color=[*[tint(BLUE, 0.55)] * len(w), tint(GREY, 0.55), BLUE],
     )
-    axes.bar_label(bars, [*sums, f"{b:g}", f"{z:.2f}"], padding=5)
+    # Text goes on the right even of a negative bar, since the names are on the left.
+    for row, text in enumerate([*sums, f"{b:g}", f"{z:.2f}"]):
+        end = bars[row].get_bbox().xmax, row
+        axes.annotate(text, end, (5, 0), textcoords="offset points", va="center")
     axes.invert_yaxis()
     axes.margins(x=0.12)
     axes.set_xlabel("running total")
@@ -142,7 +147,7 @@ def gallery() -> Picture:
     )
 
 
-def slopes(crossing: float) -> Picture:
+def slopes(crossing: float = _CROSSING) -> Picture:
     """The slopes of sigmoid, tanh and ReLU, and where the first two cross."""
     figure, axes = subplots(height=3.1)
     axes.axvspan(-crossing, crossing, color=tint(ORANGE, 0.12))

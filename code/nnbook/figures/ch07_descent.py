@@ -1,7 +1,7 @@
 """Figures for chapter 7: gradient descent."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -74,19 +74,19 @@ def lines_and_map(
     x: np.ndarray, t: np.ndarray, cost: Cost, lines: Mapping[str, Sequence[float]]
 ) -> Picture:
     """Each setting of (w, b) as a line among the examples and as a point on the map."""
-    figure, (data, plan) = subplots(1, 2, height=3.1)
+    figure, (data, plan) = subplots(1, 2, height=max(3.1, 0.6 + 0.23 * len(lines)))
     best = np.linalg.lstsq(np.column_stack([x, np.ones(len(x))]), t, rcond=None)[0]
     _draw_map([plan], cost, *_frame(best, *lines.values()))
     ends = np.array([x.min() - 0.4, x.max() + 0.7])
-    for name, (w, b) in lines.items():
-        (line,) = data.plot(ends, w * ends + b)
-        data.text(ends[1] + 0.08, w * ends[1] + b, name, va="center")
-        plan.plot(w, b, "o", color=line.get_color(), markeredgecolor="white", ms=9)
+    # The names and costs go in a legend, where no number of lines can crowd them.
+    for (name, (w, b)), marker in zip(lines.items(), cycle("s^DvPX*")):
+        mark = {"marker": marker, "markeredgecolor": "white", "markersize": 10}
         text = f"{name}: {cost(np.array([w, b])):.2f}"
-        plan.annotate(text, (w, b), (0, 8), textcoords="offset points", ha="center")
+        (line,) = data.plot(ends, w * ends + b, label=text, markevery=[1], **mark)
+        plan.plot(w, b, color=line.get_color(), **mark)
+    figure.legend(loc="outside right center", title="cost", handlelength=3)
     data.plot(x, t, "o", color=INK)
     data.set(title="The lines", xlabel="warmth x", ylabel="rating")
-    data.set_xlim(ends[0], ends[1] + 0.4)
     plan.set(title="Their costs", xlabel="weight w", ylabel="bias b")
     return Picture(
         figure,

@@ -61,31 +61,39 @@ def _row(axes: Axes, x: float, y: float, values: np.ndarray, colour: str) -> Non
 
 
 def copies_and_sums(b: np.ndarray, upstream: np.ndarray) -> Picture:
-    """A bias copied into every row, and the rows' gradients added up again."""
+    """A bias copied into every row, and the copies' gradients added up again."""
     rows, columns = upstream.shape
+    b, copies = np.ravel(b), np.broadcast_to(b, upstream.shape)
+    shared = len(b) < columns  # one number serves every column
+    gradient = upstream.sum(axis=None if shared else 0, keepdims=True)[0]
     # The sheet grows downwards and sideways to hold a larger table.
     extra, half = 0.45 * max(rows - 3, 0), 0.26 * max(columns - 2, 0)
     figure, axes = canvas(height=2.9 + extra, width=WIDTH + 4 * half)
     heights = 1.2 + extra - 0.45 * np.arange(rows)
     for x, heading, top, name in [
         (1.9 + half, "Forward: copy", b, "b"),
-        (5.4 + 3 * half, "Backward: add up", upstream.sum(axis=0), "its\ngradient"),
+        (5.4 + 3 * half, "Backward: add up", gradient, "its\ngradient"),
     ]:
         forward, left = name == "b", x - 0.7 - half
         label(axes, x, 2.7 + extra, heading, weight="bold")
         _row(axes, x, 2.2 + extra, top, INPUT if forward else PURPLE)
         label(axes, left, 2.2 + extra, name, ha="right", color=GREY)
-        for y, row in zip(heights, upstream, strict=True):
-            _row(axes, x, y, b if forward else row, HIDDEN if forward else PURPLE)
+        for y, row in zip(heights, copies if forward else upstream, strict=True):
+            _row(axes, x, y, row, HIDDEN if forward else PURPLE)
         below = "one copy\nfor each\nexample" if forward else "upstream\ngradient"
         label(axes, left, heights.mean(), below, ha="right", color=GREY)
         for offset in 0.52 * (np.arange(columns) - (columns - 1) / 2):
-            start, end = (1.98, 1.42) if forward else (1.42, 1.98)
-            arrow(axes, (x + offset, start + extra), (x + offset, end + extra))
+            entry = x if shared else x + offset, 1.98 + extra
+            column = x + offset, 1.42 + extra
+            arrow(axes, *((entry, column) if forward else (column, entry)))
+    used, summed = (
+        ("The one entry of the bias is used in every row and column", "the whole")
+        if shared
+        else ("Each entry of the bias is used once in every row", "its column")
+    )
     return Picture(
         figure,
-        "Each entry of the bias is used once in every row, so its gradient is the sum of "
-        "its column of the upstream gradient.",
+        f"{used}, so its gradient is the sum of {summed} of the upstream gradient.",
         "On the left a bias is copied into every row of a table. On the right the columns "
         "of a table of gradients are added up into one row.",
     )

@@ -17,4 +17,8 @@ CHANGES = [
     Change("nudge=1e-6", "nudge=1"),
     Change("[0.1, 1, 2, 3, 6]", "[-1, 50]"),
     Change("big = 1000", "big = 10", never_says="nan"),
+    Change("[0.2, 0.3, 0.9]", "[-2, 0.3, 0.9]", says="lengths -1.00, 0.18"),
+    Change("(0, 6, 6001)", "(0, 1, 1001)", says="no crossing"),
+    Change("(0, 6, 6001)", "(3, 6, 1001)", says="no crossing"),
+    Change("(0, 6, 6001)", "(-6, 6, 121)", says="from z = 1.70 on", never_says="-6.00"),
 ]

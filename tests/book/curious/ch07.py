@@ -28,4 +28,5 @@ CHANGES = [
         never_says="more slowly",
     ),
     Change('"minibatch", 20', '"batch", 1', says="lowest at epoch"),
+    Change('"C": [2, 1]', '"C": [2, 1], "D": [-9, 9], "E": [1, 1]'),
 ]

@@ -5,7 +5,7 @@ SHRINK = [("32, 50, 40", "4, 5, 6"), ("EPOCHS = 200", "EPOCHS = 12")]
 CHANGES = [
     Change("4, 5, 6", "2, 7, 3", says="recorded by Value: 84"),
     Change("[1.0, -2.0, 3.0]", "[4, 5]"),
-    Change("[5.0, 6.0]])\n\nZ", "[5.0, 6.0], [7, 8], [9, 0]])\n\nZ", says="25. 20."),
+    Change("[5.0, 6.0]])", "[5.0, 6.0], [7, 8], [9, 0]])", says="25. 20."),
     Change("ids = [1, 1, 2]", "ids = [0, 4, 0, 0]", says="row 4"),
     Change("additions = 5000", "additions = 7", says="7 additions: 7"),
     Change("[-2.0, 0.5, 3.0]", "[100]"),
@@ -23,4 +23,6 @@ CHANGES = [
     Change("0.1, 20, 10", "100, 20, 10", never_says="falls on both"),
     Change("0.1, 20, 10", "1e200, 20, 10", stops="learning rate"),
     Change("EPOCHS = 12", "EPOCHS = 1", never_says="falls on both"),
+    Change("Tensor([10.0, 20.0]", "Tensor([10.0]", says=r"(?s)\[21.\].*the whole of"),
+    Change("Tensor([10.0, 20.0]", "Tensor([1, 2, 3]", stops="each column of G"),
 ]
