@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -39,6 +41,17 @@ def test_a_sentence_that_has_just_begun_has_only_its_mark_for_context(prompt):
 def test_the_shortfall_tops_each_bar_up_to_its_count():
     [axes] = figures.held_out_counts({1: 0.5, 2: 1.25}).figure.axes
     assert [bar.get_height() for bar in axes.patches] == [0.5, 1.25, 0.5, 0.75]
+
+
+@pytest.mark.parametrize(("largest", "labels"), [(1, 1), (6, 6), (10, 10), (60, 0)])
+def test_the_shortfalls_and_ticks_never_overlap(largest, labels):
+    later = {count: count - 0.75 for count in range(1, largest + 1)}
+    [axes] = figures.held_out_counts(later).figure.axes
+    axes.figure.draw_without_rendering()
+    assert len(axes.texts) == labels
+    for texts in [axes.texts, axes.get_xticklabels()]:
+        boxes = [text.get_window_extent() for text in texts]
+        assert not any(left.overlaps(right) for left, right in pairwise(boxes))
 
 
 def test_unseen_shares_are_drawn_as_percentages():

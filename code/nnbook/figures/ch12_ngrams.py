@@ -89,9 +89,11 @@ def held_out_counts(later: Mapping[int, float]) -> Picture:
         hatch="//",
         label="shortfall",
     )
-    axes.bar_label(lost, [diagram.written(-gap, "+.2f") for gap in gaps], padding=2)
-    axes.set(xlabel="count in the first half", ylabel="count", xticks=counts)
-    axes.set_ylim(0, max(*counts, *means) + 0.7)
+    if np.ptp(counts) < 10:  # any more bars are narrower than their labels
+        axes.bar_label(lost, [diagram.written(-gap, "+.2f") for gap in gaps], padding=2)
+    axes.locator_params(axis="x", integer=True, min_n_ticks=1)
+    axes.set(xlabel="count in the first half", ylabel="count")
+    axes.set_ylim(0, 1.12 * max(*counts, *means))
     axes.legend(loc="upper left")
     caption = (
         "Each whole bar is what the first half promised, and the solid part is what the "

@@ -37,4 +37,19 @@ CHANGES = [
         says=r"No\..*We tax\..*Tax the we",
     ),
     Change('= "", 36, 0', '= "We must", 5, 1', says="order 5: we must"),
+    Change(
+        '["qaida", "turn"]',
+        '["America"]',
+        says="america: occurs",
+        never_says="unknown.*merica",
+    ),
+    Change(
+        'history = ["we"]', 'history = ["Need"]', says="jobs", never_says="unknown.*eed"
+    ),
+    Change(
+        'context = "we"',
+        'context = "Need"',
+        says="after need",
+        never_says="unknown.*eed",
+    ),
 ]

@@ -41,4 +41,9 @@ CHANGES = [
     ),
     Change("percent = 90", "percent = 50", says="middle 50%"),
     Change("= 50, 3, 0", "= 20, 1, 1"),
+    Change('examples = ["the",', 'examples = ["Movie",', says="movie: seen"),
+    Change('"dreadful", "dog", "coffee"', '"Paris"', says="Paris: .*french"),
+    Change('("good", "car")', '("Paris", "London")', says="paris and london"),
+    Change('"paris", "england"', '"Paris", "Italy"', says="paris :: italy"),
+    Change('jobs = ["nurse",', 'jobs = ["Actress",', says="from Actress"),
 ]

@@ -50,4 +50,10 @@ CHANGES = [
     ),
     Change("[0, 0.2, 0.4, 0.6, 0.8, 1]", "[0.75, 0.25]", never_says="sags"),
     Change('["people", "our"]', '["zucchini"]', stops="'zucchini' is not among"),
+    Change("context=3)", "context=6)", says="no examples"),
+    Change(
+        '"we sat down to", "write"', '"Members of", "Congress"', says=r"P\(congress\)"
+    ),
+    Change('"months"', '"Congress"', says="before 'congress'"),
+    Change('["people", "our"]', '["America"]', says="America: "),
 ]

@@ -49,4 +49,5 @@ CHANGES = [
     Change("distances = [10, 50]", "distances = [3, 20, 70]", says="70 back"),
     Change("[1, 5, 10, 20, 50]", "[400]", says="400 steps back"),
     Change("= 1.2, 30, 0.75", "= 0.5, 5, 0.75", says="stays in", never_says="absurd"),
+    Change('["is", "are"]', '["America"]', says="america 0"),
 ]

@@ -46,4 +46,6 @@ CHANGES = [
     Change("96}, 0.02", "8}, 5.0"),
     Change('"We must ", [0, 20, 100, 400]', '"Привет", [1]', says="unknown.*П"),
     Change('MY_PROMPT = "It is"', 'MY_PROMPT = "Zucchini"', says="unknown.*ucchini"),
+    Change("0.2]), 0.5", "0.2]), 0", says=r"above 0\nlibrary: \[1. 0. 0.\]"),
+    Change("0.2]), 0.5", "0.2]), -1", stops="0 or more"),
 ]

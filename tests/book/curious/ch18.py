@@ -29,4 +29,5 @@ CHANGES = [
     Change('model, "mat")', 'model, "strip")', says="stripe"),
     Change('"toughen", 5', '"snorple", 2', says="listed: .unknown"),
     Change('"toughen", 5', '"two words", 2', stops="letters a to z"),
+    Change('"eye", "next"]', '"Paris"]'),
 ]

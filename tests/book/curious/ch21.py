@@ -31,4 +31,5 @@ CHANGES = [
     Change("[[1, 1, -1, -1]],", "[[1, 0, 0, 1]],", stops="1 or -1"),
     Change("flipped=20", "flipped=100", never_says="heart again"),
     Change("[50, 100], 0.1, 3", "[20], 0.5, 10", says="20 units: 0 patterns"),
+    Change('["long", "but", "never",', '["Never",', says=r"by hand: \[ 1"),
 ]
