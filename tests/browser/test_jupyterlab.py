@@ -155,7 +155,10 @@ def test_a_chapter_runs_with_its_figures_experiment_and_hints(open_page, lab):
         "details", has=page.get_by_text("Solution", exact=True)
     ).first
     expect(solution.locator("p").first).to_be_hidden()
-    solution.locator("summary").click()
+    # A press selects the cell, and JupyterLab may scroll it away before the release.
+    for _ in range(3):
+        if not solution.evaluate("details => details.open"):
+            solution.locator("summary").click()
     expect(solution.locator("p").first).to_be_visible()
 
 

@@ -1,3 +1,4 @@
+import errno
 import json
 import pickle
 from pathlib import Path
@@ -145,3 +146,12 @@ def test_a_later_format_asks_for_a_newer_nnbook(saved, monkeypatch):
     monkeypatch.setattr(storage, "VERSION", 0)
     with pytest.raises(ValueError, match="newer nnbook"):
         load(saved)
+
+
+def test_a_full_disk_names_the_file(saved, monkeypatch):
+    def disk_full(file, **arrays):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(np, "savez", disk_full)
+    with pytest.raises(OSError, match=f"No space.*{saved.name}'"):
+        load(saved).save(saved, overwrite=True)

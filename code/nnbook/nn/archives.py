@@ -31,7 +31,7 @@ def write_archive(
             os.fsync(file.fileno())
     except BaseException as error:
         draft.unlink(missing_ok=True)
-        if isinstance(error, OSError):
+        if isinstance(error, OSError) and error.errno:
             error.filename = str(path)  # a full disk names no file
         raise
     if path.exists() and not overwrite:
