@@ -3,6 +3,7 @@
 import numpy as np
 
 from nnbook.lm.vectors import WordVectors
+from nnbook.nn.arrays import scatter_add
 
 _NEIGHBOURS = 8
 _STRANGERS = 24
@@ -35,7 +36,7 @@ def lay_out(
         away = points[:, None] - points[strangers]
         push = away / ((0.05 + np.abs(away) ** 2) * (1 + np.abs(away) ** 2))
         points += rate * (pull.sum(axis=1) + 4 * push.sum(axis=1)) / 3
-        np.add.at(points, neighbours.ravel(), -rate * pull.ravel() / 3)
+        points -= rate * scatter_add(points.shape, neighbours.ravel(), pull.ravel()) / 3
 
     positions = np.column_stack([points.real, points.imag])
     positions -= positions.min(axis=0)
