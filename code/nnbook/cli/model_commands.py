@@ -2,12 +2,10 @@
 
 import argparse
 import json
-import os
 import sys
-from pathlib import Path
 from typing import Any
 
-from nnbook.cli.terminal import user_path
+from nnbook.cli.terminal import discard_output, user_path
 from nnbook.lm.gpt2 import GPT2
 from nnbook.lm.gpt2_files import REPOSITORY
 from nnbook.lm.text_model import TextModel, load
@@ -99,10 +97,8 @@ def _generate(options: argparse.Namespace) -> None:
         else:
             _write(model, options)
     except BrokenPipeError:
-        # A reader such as head has had enough, which is no fault. What is still in the
-        # buffer must go somewhere, or Python will complain as it exits.
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+        # A reader such as head has had enough, which is no fault.
+        discard_output()
 
 
 def add_to(commands: Any) -> None:

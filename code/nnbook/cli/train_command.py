@@ -1,13 +1,10 @@
 """The command that trains a model on the reader's own text."""
 
 import argparse
-import os
 import re
-import sys
-from pathlib import Path
 from typing import Any
 
-from nnbook.cli.terminal import report, user_path
+from nnbook.cli.terminal import discard_output, report, user_path
 from nnbook.lm.kinds import KINDS
 from nnbook.lm.own_text import train
 from nnbook.text.files import SIZE_LIMIT
@@ -41,8 +38,7 @@ def _say(line: str) -> None:
         report(line)
     except OSError:
         # Nobody is listening any more, as after `| head`, which is no reason to stop.
-        with Path(os.devnull).open("wb") as nowhere:
-            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+        discard_output()
 
 
 def add_to(commands: Any) -> None:

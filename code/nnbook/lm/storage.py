@@ -10,7 +10,8 @@ from nnbook.lm.kinds import stored_classes, stored_name
 from nnbook.lm.model import LanguageModel
 from nnbook.lm.neural import NeuralLanguageModel
 from nnbook.lm.ngram import NgramModel, Table
-from nnbook.nn.archives import draft_name, read_archive, write_archive
+from nnbook.nn.archives import check_destination as check_destination
+from nnbook.nn.archives import read_archive, write_archive
 from nnbook.text.tokenisers import (
     CharacterTokeniser,
     LineTokeniser,
@@ -29,22 +30,6 @@ _TOKENISERS: dict[str, Any] = {
     "character": CharacterTokeniser,
     "line": LineTokeniser,
 }
-
-
-def check_destination(path: Path, overwrite: bool) -> None:
-    """Raise now whatever would stop a model from being saved here later."""
-    if path.exists() and not path.is_file():
-        raise ValueError(f"{path} is a folder or a device. Give the model a file name.")
-    if path.exists() and not overwrite:
-        raise FileExistsError(
-            f"{path} exists. Choose another name, or pass overwrite=True."
-        )
-    try:
-        draft = draft_name(path)
-        draft.touch(exist_ok=False)
-        draft.unlink()
-    except OSError as error:
-        raise OSError(f"Cannot write {path}: {error.strerror}.") from error
 
 
 def _name_of(tokeniser: Tokeniser) -> str:

@@ -16,6 +16,22 @@ def draft_name(path: Path) -> Path:
     return path.with_name(f"{path.name}.{secrets.token_hex(4)}")
 
 
+def check_destination(path: Path, overwrite: bool) -> None:
+    """Raise now whatever would stop a model from being saved here later."""
+    if path.exists() and not path.is_file():
+        raise ValueError(f"{path} is a folder or a device. Give the model a file name.")
+    if path.exists() and not overwrite:
+        raise FileExistsError(
+            f"{path} exists. Choose another name, or pass overwrite=True."
+        )
+    try:
+        draft = draft_name(path)
+        draft.touch(exist_ok=False)
+        draft.unlink()
+    except OSError as error:
+        raise OSError(f"Cannot write {path}: {error.strerror}.") from error
+
+
 def write_archive(
     path: Path, header: Mapping[str, Any], arrays: Mapping[str, Any], overwrite: bool
 ) -> None:

@@ -116,6 +116,5 @@ def _scores_as_before(validate: Validate, history: History) -> bool:
     cost, _ = validate()
     if math.isclose(cost, history.validation_loss[-1], rel_tol=1e-4, abs_tol=1e-9):
         return True
-    return not math.isclose(
-        cost, validate()[0], rel_tol=1e-6
-    )  # a random one tells nothing
+    # A validation loss that is random tells nothing.
+    return not math.isclose(cost, validate()[0], rel_tol=1e-6)

@@ -5,7 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nnbook.nn.archives import flattened, grouped, read_archive, write_archive
+from nnbook.nn.archives import (
+    check_destination,
+    flattened,
+    grouped,
+    read_archive,
+    write_archive,
+)
 
 FORMAT, VERSION = "nnbook weights", 1
 
@@ -23,12 +29,7 @@ def write_weights(path: Path, saved: Saved, overwrite: bool) -> None:
     path = path.expanduser()
     if not path.parent.is_dir():
         raise FileNotFoundError(f"There is no folder called {path.parent}.")
-    if path.exists() and not path.is_file():
-        raise ValueError(f"{path} is a folder or a device. Give a file name.")
-    if path.exists() and not overwrite:
-        raise FileExistsError(
-            f"{path} exists. Choose another name, or pass overwrite=True."
-        )
+    check_destination(path, overwrite)
     header = {"format": FORMAT, "version": VERSION, "training": saved.training}
     arrays = flattened({"weights": saved.weights, "others": saved.others})
     write_archive(path, header, arrays, overwrite)

@@ -9,6 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
 
+from nnbook.publish.copies.files import write
 from nnbook.publish.stored_figures import put_to_sleep
 
 # One thread gives the same sums on every run, and is far faster when another core is busy.
@@ -66,6 +67,4 @@ def refresh(path: Path) -> None:
     notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     execute(notebook, path.parent)
     normalise(notebook)
-    draft = path.with_name(f".{path.name}.draft")
-    draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    draft.replace(path)
+    write(path, (nbformat.writes(notebook) + "\n").encode())
